@@ -1,0 +1,60 @@
+"""Online action detection in skeleton streams."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+# These runtimes send usage data unless told not to before their import. Every module of the package passes here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+if TYPE_CHECKING:
+    from kinecue.core.errors import KinecueError, KinecueWarning
+    from kinecue.core.events import Event, Segment
+    from kinecue.core.layout import Layout
+    from kinecue.core.recording import Recording
+    from kinecue.detection.detector import Detector
+    from kinecue.encoding import encode
+    from kinecue.evaluation.evaluate import evaluate
+    from kinecue.io import read, read_labels
+    from kinecue.training.api import cross_validate, train
+
+# Resolved on first use, so that `kinecue --help` loads neither NumPy nor a runtime.
+_HOMES = {
+    "Detector": "detection.detector",
+    "Event": "core.events",
+    "KinecueError": "core.errors",
+    "KinecueWarning": "core.errors",
+    "Layout": "core.layout",
+    "Recording": "core.recording",
+    "Segment": "core.events",
+    "cross_validate": "training.api",
+    "encode": "encoding",
+    "evaluate": "evaluation.evaluate",
+    "read": "io",
+    "read_labels": "io",
+    "train": "training.api",
+}
+
+__all__ = [
+    "Detector",
+    "Event",
+    "KinecueError",
+    "KinecueWarning",
+    "Layout",
+    "Recording",
+    "Segment",
+    "cross_validate",
+    "encode",
+    "evaluate",
+    "read",
+    "read_labels",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kinecue' has no attribute {name!r}")
+    return getattr(import_module(f"kinecue.{_HOMES[name]}"), name)

@@ -1,0 +1,6 @@
+"""`python -m kinecue`."""
+
+from kinecue.cli.main import main
+
+if __name__ == "__main__":
+    main()

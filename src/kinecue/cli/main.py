@@ -1,0 +1,35 @@
+"""The `kinecue` command: finds the subcommand, and turns users' mistakes into one message and status 2."""
+
+import warnings
+from importlib import import_module
+
+import click
+
+from kinecue.core.errors import KinecueError, KinecueWarning
+
+# Each is a module of this package with a `command`.
+COMMANDS = ("demo", "train", "detect", "evaluate", "encode", "inspect", "convert", "live", "studio")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"kinecue.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", KinecueWarning)
+            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            try:
+                super().invoke(ctx)
+            except KinecueError as error:
+                click.echo(f"Error: {error}", err=True)
+                ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="kinecue")
+def main() -> None:
+    """Detect actions online in skeleton streams. Start with `kinecue demo`."""

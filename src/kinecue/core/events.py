@@ -1,0 +1,55 @@
+"""Labelled spans of time, and the live messages that announce them."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+BACKGROUND = "background"
+
+
+@dataclass(frozen=True, order=True)
+class Segment:
+    """An action over the half-open interval `[start, end)`, in seconds: a label, or a finished detection."""
+
+    start: float
+    end: float
+    label: str
+    body: str = ""
+    """Who performed it. Empty in a label that names nobody."""
+    confidence: float = 1.0
+    detected_at: float | None = None
+    """For a detection: the time of the input frame that fired its start."""
+    ended_at: float | None = None
+    """For a detection: the time of the input frame that fired its end."""
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    def overlap(self, other: "Segment") -> float:
+        """Seconds that the two intervals share."""
+        return max(0.0, min(self.end, other.end) - max(self.start, other.start))
+
+
+@dataclass(frozen=True)
+class Event:
+    """An action started or ended. Every start gets one end, with the same `id`, `label` and `detected_at`.
+
+    The end's `start` and `end` are the final boundaries. Times are in the sender's clock.
+    """
+
+    type: Literal["start", "end"]
+    id: int
+    label: str
+    body: str
+    start: float
+    end: float | None
+    confidence: float
+    detected_at: float
+    ended_at: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event as it is sent in JSON. Only an end has `ended_at`."""
+        fields = dict(vars(self))
+        if self.type == "start":
+            del fields["ended_at"]
+        return fields

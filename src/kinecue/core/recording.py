@@ -1,0 +1,71 @@
+"""Joint positions over time, with and without labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kinecue.core.events import Segment
+from kinecue.core.layout import Layout
+
+DEFAULT_BODY = "0"
+"""The id of a body that nobody named."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A whole recording or a run of its frames, in the file's own units and axes."""
+
+    times: np.ndarray
+    """`(frames,)` float64, strictly rising: seconds from the whole recording's first frame."""
+    joints: np.ndarray
+    """`(frames, slots, joints, dims)` float32. A missing joint is NaN."""
+    body_ids: np.ndarray
+    """`(frames, slots)` strings: who is in each slot, or "" for nobody. Slots are reused as bodies come and go."""
+    layout: Layout
+    name: str = ""
+    """What messages and results call it: the path that it was read from."""
+    format: str = ""
+    up: str | None = None
+    """The axis that points up (`+y`, `-y`, `+z`, ...), where the format or the user says so."""
+
+    @property
+    def dims(self) -> int:
+        return self.joints.shape[-1]
+
+    @property
+    def fps(self) -> float | None:
+        """Frames a second, from the median step. None for a single frame."""
+        return float(1 / np.median(np.diff(self.times))) if len(self.times) > 1 else None
+
+    @property
+    def duration(self) -> float:
+        """Seconds up to the end of the last frame."""
+        fps = self.fps
+        return float(self.times[-1]) + (1 / fps if fps else 0.0) if len(self.times) else 0.0
+
+    @property
+    def bodies(self) -> list[str]:
+        """Body ids, in order of first appearance."""
+        return [body for body in dict.fromkeys(self.body_ids.ravel().tolist()) if body]
+
+    def track(self, body: str) -> tuple[np.ndarray, np.ndarray]:
+        """The indices `(n,)` of the frames that have `body`, and its joints `(n, joints, dims)` in them."""
+        frames, slots = np.nonzero(self.body_ids == body)
+        return frames, self.joints[frames, slots]
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A labelled recording. It holds only the bodies that the labels cover, so unlabelled time is background."""
+
+    recording: Recording
+    segments: tuple[Segment, ...]
+    """By start. Each names its body, lies inside the recording, and overlaps no other of that body."""
+    subject: str | None = None
+
+
+def zeros_as_missing(joints: np.ndarray) -> np.ndarray:
+    """`(..., dims)` with NaN for each joint whose coordinates are all zero, which is how many trackers write a miss."""
+    if np.count_nonzero(joints) == joints.size:
+        return joints
+    return np.where(joints.any(axis=-1, keepdims=True), joints, np.float32("nan"))

@@ -1,0 +1,1 @@
+"""From frames to events: the model file, resampling, scoring and decoding. Never imports torch."""

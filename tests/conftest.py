@@ -1,0 +1,34 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "kinecue", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("kinecue")
+
+
+@pytest.fixture(scope="session")
+def real_data(tmp_path_factory):
+    """`real_data("oad")` is the path of a real file or unpacked archive. It skips the test where that is absent.
+
+    The folder is `$KINECUE_DATA`, by default `../shared/data` beside the checkout.
+    """
+    source = Path(os.environ.get("KINECUE_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    unpacked = tmp_path_factory.mktemp("real-data")
+
+    def find(name):
+        for folder in (source, unpacked):
+            if (folder / name).exists():
+                return folder / name
+        archive = source / f"{name}.tar.xz"
+        if not archive.exists():
+            pytest.skip(f"{name} is not redistributable and is not in {source}")
+        with tarfile.open(archive) as tar:
+            tar.extractall(unpacked, filter="data")
+        return unpacked / name
+
+    return find
