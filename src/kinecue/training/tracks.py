@@ -1,0 +1,51 @@
+"""From labelled takes to evenly sampled tracks."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from kinecue.core.recording import Take
+from kinecue.detection.resampler import Resampler, clean, stays
+from kinecue.training.job import Track
+
+# The model's rate gives the shortest actions at least this many ticks. More costs time and context, and bought nothing.
+TICKS_PER_ACTION = 10
+SLOWEST_RATE = 8.0
+
+
+def recorded_rate(takes: Sequence[Take]) -> float:
+    """The frames a second that the takes usually have. Rounded timestamps average out; dropped frames do not count."""
+    steps = np.concatenate([np.diff(take.recording.times) for take in takes])
+    median = np.quantile(steps, 0.5, method="lower")
+    rate = 1 / steps[np.abs(steps - median) < 0.5 * median].mean()
+    return float(round(rate) if abs(rate - round(rate)) < 0.005 * rate else rate)
+
+
+def model_rate(takes: Sequence[Take]) -> float:
+    """Every n-th frame of the takes, for the largest n that still resolves the short actions."""
+    recorded = recorded_rate(takes)
+    short = np.quantile([segment.duration for take in takes for segment in take.segments], 0.1)
+    return recorded / max(1, math.floor(recorded / max(SLOWEST_RATE, TICKS_PER_ACTION / short)))
+
+
+def tracks_of(take: Take, classes: Sequence[str], rate: float) -> list[Track]:
+    """The ticks that a detector would see, body by body and stay by stay."""
+    recording = take.recording
+    columns = {name: i + 1 for i, name in enumerate(classes)}
+    tracks = []
+    for body in recording.bodies:
+        frames, joints = recording.track(body)
+        joints = clean(joints)
+        seen = ~np.isnan(joints[..., 0]).all(axis=1)
+        times, joints = recording.times[frames[seen]], joints[seen]
+        for stay in stays(times):
+            ticks, _ = Resampler(rate, times[stay.start]).feed(times[stay], joints[stay])
+            spans = []
+            for segment in take.segments:
+                start, end = (round((time - times[stay.start]) * rate) for time in (segment.start, segment.end))
+                start, end = max(start, 0), min(max(end, start + 1), len(ticks))
+                if segment.body == body and end > start:
+                    spans.append((start, end, columns[segment.label]))
+            tracks.append(Track(recording.name, ticks, tuple(spans)))
+    return tracks
