@@ -1,6 +1,6 @@
 """Joint positions over time, with and without labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,6 +47,11 @@ class Recording:
     def bodies(self) -> list[str]:
         """Body ids, in order of first appearance."""
         return [body for body in dict.fromkeys(self.body_ids.ravel().tolist()) if body]
+
+    def slice(self, start: int, stop: int) -> "Recording":
+        """Frames `start` up to `stop`, with their times unchanged."""
+        frames = slice(start, stop)
+        return replace(self, times=self.times[frames], joints=self.joints[frames], body_ids=self.body_ids[frames])
 
     def track(self, body: str) -> tuple[np.ndarray, np.ndarray]:
         """The indices `(n,)` of the frames that have `body`, and its joints `(n, joints, dims)` in them."""

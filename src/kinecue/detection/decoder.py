@@ -130,7 +130,7 @@ class Decoder:
                 if late.total >= rules.needed[late.column] and late.total:
                     marks.append(self._open(late.column, self.tick, self.run_start, row[late.column]))
                     continue
-            if len(row) > width and (row[width + 1] < early_quiet or early.total):
+            if len(row) > width + 1 and (row[width + 1] < early_quiet or early.total):
                 now = self.tick + rules.delay
                 early.add(row, width + 1, width, rules.early, now)
                 if early.total >= rules.needed[early.column] and early.total:

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import onnxruntime
+
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.layout import Layout
@@ -45,4 +47,38 @@ class ModelInfo:
 
 
 def read_info(path: StrPath) -> ModelInfo:
-    raise NotImplementedError
+    """The metadata of a model file, or an error that says why it is not one."""
+    if not Path(path).is_file():
+        raise KinecueError(f"{path}: there is no such model file. `kinecue train` writes one.")
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.disable_prepacking", "1")
+    try:
+        metadata = open_session(str(path), 1, options).get_modelmeta().custom_metadata_map
+    except Exception as error:  # ONNX Runtime's exceptions share no other base.
+        raise KinecueError(f"{path}: not a model. It must be an .onnx file written by `kinecue train`.") from error
+    if METADATA_KEY not in metadata:
+        raise KinecueError(f"{path}: an ONNX file, but not a Kinecue model. `kinecue train` writes one.")
+    try:
+        fields = json.loads(metadata[METADATA_KEY])
+        version = fields.pop("format")
+        if version <= FORMAT_VERSION:
+            fields["layout"] = Layout.from_dict(fields["layout"])
+            fields["classes"] = tuple(fields["classes"])
+            fields["decoder"] = DecoderSettings(**fields["decoder"] | {"durations": tuple(fields["decoder"]["durations"])})
+            return ModelInfo(**fields)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise KinecueError(f"{path}: the model's metadata is damaged ({error}). Train it again.") from error
+    raise KinecueError(
+        f"{path}: the model has format {version}, which is newer than this Kinecue reads ({FORMAT_VERSION}). "
+        "Upgrade Kinecue."
+    )
+
+
+def open_session(
+    model: str | bytes, threads: int, options: onnxruntime.SessionOptions | None = None
+) -> onnxruntime.InferenceSession:
+    options = options or onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -29,6 +29,15 @@ def is_whole(joints: np.ndarray) -> bool:
     return np.vdot(joints, joints) < FARTHEST**2
 
 
+def visible(times: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One body's `times` and cleaned `(frames, joints, dims)`, without the frames in which every joint is missing."""
+    joints = clean(joints.astype(np.float32, copy=False))
+    if is_whole(joints):
+        return times, joints
+    seen = ~np.isnan(joints[..., 0]).all(axis=1)
+    return times[seen], joints[seen]
+
+
 def stays(times: np.ndarray) -> list[slice]:
     """The runs of one body's frame `times` between which it is lost."""
     edges = [0, *(np.flatnonzero(np.diff(times) > TIMEOUT) + 1).tolist(), len(times)]

@@ -19,3 +19,8 @@ class Scorer(ABC):
         The columns are the probabilities of background and of each class, then any that the model adds. Row `t`
         describes tick `t - delay`.
         """
+
+    def step(self, frame: np.ndarray, state: np.ndarray) -> list[list[float]]:
+        """`score` for one `(joints, dims)` frame of one body, as a list of one row. `state` is updated in place."""
+        scores, state[None] = self.score(frame[None, None], state[None])
+        return scores[0].tolist()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinecue.core.recording import Take
-from kinecue.detection.resampler import Resampler, clean, stays
+from kinecue.detection.resampler import Resampler, stays, visible
 from kinecue.training.job import Track
 
 # The model's rate gives the shortest actions at least this many ticks. More costs time and context, and bought nothing.
@@ -36,9 +36,7 @@ def tracks_of(take: Take, classes: Sequence[str], rate: float) -> list[Track]:
     tracks = []
     for body in recording.bodies:
         frames, joints = recording.track(body)
-        joints = clean(joints)
-        seen = ~np.isnan(joints[..., 0]).all(axis=1)
-        times, joints = recording.times[frames[seen]], joints[seen]
+        times, joints = visible(recording.times[frames], joints)
         for stay in stays(times):
             ticks, _ = Resampler(rate, times[stay.start]).feed(times[stay], joints[stay])
             spans = []

@@ -1,0 +1,177 @@
+"""The public detector: frames or recordings in, events out."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kinecue.core.errors import KinecueError
+from kinecue.core.events import Event, Segment
+from kinecue.core.files import StrPath
+from kinecue.core.layout import Layout
+from kinecue.core.layouts import get_layout
+from kinecue.core.recording import DEFAULT_BODY, Recording
+from kinecue.detection.adapter import Adapter
+from kinecue.detection.body import Body, ScoreSink, Shared
+from kinecue.detection.decoder import Rules, Sensitivity, sensitivity_shifts
+from kinecue.detection.model_file import ModelInfo, read_info
+from kinecue.detection.replay import replay
+from kinecue.detection.resampler import TIMEOUT, clean, is_whole
+from kinecue.detection.scorer import Scorer
+from kinecue.detection.stream import StreamScorer
+
+# A clock that jumps back by more seconds than this has been restarted. Less is a late frame.
+RESTART = 1.0
+
+
+class Detector:
+    """Detects a model's actions in recordings, or live one frame at a time. Both give the same events.
+
+    `layout` and `up` describe pushed frames where they differ from the model's training data; a recording brings its
+    own. `sensitivity` runs from -1 (fewest false events) to 1 (fewest misses), overall or by class name, with `*` for
+    the rest. `on_scores` receives the probabilities of pushed frames. One thread at a time may use a detector.
+    """
+
+    def __init__(
+        self,
+        model: StrPath,
+        *,
+        layout: Layout | str | None = None,
+        up: str | None = None,
+        sensitivity: Sensitivity = 0.0,
+        on_scores: ScoreSink | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self.info = info = read_info(model)
+        if not info.has_background:
+            raise KinecueError(
+                f"{model}: it was trained with --protocol paper and has no background class, so it would report an "
+                "action at every moment. It serves `kinecue evaluate` only. To detect, train without --protocol paper."
+            )
+        self.layout = get_layout(layout) if isinstance(layout, str) else layout or info.layout
+        """The joints of a pushed frame, in order."""
+        self.dropped = 0
+        """How many pushed frames were repeats, or late."""
+        self._adapt = Adapter("the frames", self.layout, info.dims, up, info.layout, info.dims, info.up)
+        rules = Rules(info.decoder, info.rate, info.delay, sensitivity_shifts(sensitivity, info.classes))
+        self._shared = Shared(info, open_scorer(model, info, threads), rules, count(1), on_scores)
+        self._bodies: dict[str, Body] = {}
+        self._now = -math.inf
+        # No body can be lost before this time, so most frames need not look.
+        self._safe_until = -math.inf
+
+    def detect(self, recording: Recording | Iterable[Recording], on_scores: ScoreSink | None = None) -> list[Segment]:
+        """The actions in a recording, or in its consecutive runs of frames, by start. Pushed bodies are not disturbed."""
+        chunks = [recording] if isinstance(recording, Recording) else recording
+        events = replay(chunks, replace(self._shared, ids=count(1), on_scores=on_scores))
+        return sorted(
+            Segment(e.start, e.end, e.label, e.body, e.confidence, e.detected_at, e.ended_at)
+            for e in events
+            if e.end is not None
+        )
+
+    def push(self, joints: ArrayLike, time: float, body: str = DEFAULT_BODY) -> list[Event]:
+        """Take one body's `(joints, dims)` at `time` seconds. A missing joint is NaN, None or all zeros."""
+        return self.push_bodies({body: joints}, time)
+
+    def push_bodies(self, bodies: Mapping[str, ArrayLike], time: float) -> list[Event]:
+        """Take one frame of any number of bodies. They share one run of the model. A bad frame changes nothing."""
+        frames = [(str(name), self._frame(joints)) for name, joints in bodies.items()]
+        events = self.advance(time)
+        time = float(time)
+        due: list[tuple[Body, np.ndarray]] = []
+        for name, frame in frames:
+            whole = np.count_nonzero(frame) == frame.size and is_whole(frame)
+            if not whole:
+                frame = clean(frame)
+                if np.isnan(frame).all():
+                    continue
+            body = self._bodies.get(name)
+            if body is None:
+                body = self._bodies[name] = Body(name, time, self._shared)
+                self._safe_until = min(self._safe_until, time)
+            elif time <= body.resampler.time:
+                self.dropped += 1
+                continue
+            if whole and body.resampler.can_step(time):
+                tick = body.resampler.step(time, frame)
+                if tick is not None:
+                    due.append((body, tick))
+            else:
+                due += [(body, tick) for tick in body.resampler.feed(np.array([time]), frame[None])[0]]
+        if len(due) == 1:
+            body, tick = due[0]
+            events += body.accept(self._shared.scorer.step(tick, body.state), time)
+        elif due:
+            events += self._score_together(due, time)
+        return events
+
+    def advance(self, time: float) -> list[Event]:
+        """Let time pass with no frame. A body that has not been seen for over a second ends its open event."""
+        try:
+            finite = math.isfinite(time)
+        except (TypeError, OverflowError):
+            finite = False
+        if not finite:
+            raise KinecueError(f"time must be a finite number of seconds, not {time!r}.")
+        events = self.flush() if time < self._now - RESTART else []
+        if time > self._now:
+            self._now = time
+        if time > self._safe_until:
+            for name in [name for name, body in self._bodies.items() if time - body.resampler.time > TIMEOUT]:
+                events += self._bodies.pop(name).close(float(time))
+            self._safe_until = min((body.resampler.time for body in self._bodies.values()), default=time) + TIMEOUT / 2
+        return events
+
+    def flush(self) -> list[Event]:
+        """End the stream: close every open event and forget every body."""
+        events = [event for body in self._bodies.values() for event in body.close(float(self._now))]
+        self._bodies.clear()
+        self._now = self._safe_until = -math.inf
+        return events
+
+    def _frame(self, joints: ArrayLike) -> np.ndarray:
+        """A checked copy in the model's joints and axes. Callers often reuse their buffer."""
+        try:
+            frame = np.array(joints, dtype=np.float32)
+        except (TypeError, ValueError, OverflowError):
+            frame = self._ragged(joints)
+        if frame.shape != self._adapt.shape:
+            raise KinecueError(
+                f"a frame of layout {self.layout.name} has shape {self._adapt.shape}, as (joints, dims), not {frame.shape}."
+            )
+        return self._adapt(frame)
+
+    def _ragged(self, joints: ArrayLike) -> np.ndarray:
+        missing = [math.nan] * self.info.dims
+        try:
+            return np.array([missing if joint is None else joint for joint in joints], dtype=np.float32)  # type: ignore[union-attr]
+        except (TypeError, ValueError, OverflowError) as error:
+            raise KinecueError(f"a frame must be {self._adapt.shape} numbers, as (joints, dims).") from error
+
+    def _score_together(self, due: list[tuple[Body, np.ndarray]], time: float) -> list[Event]:
+        """One run of the model for each body's first tick, another for the second ticks after a gap, and so on."""
+        events = []
+        while due:
+            first: dict[Body, np.ndarray] = {}
+            due = [(body, tick) for body, tick in due if first.setdefault(body, tick) is not tick]
+            frames, states = np.array([list(first.values())]), np.array([body.state for body in first])
+            scores, states = self._shared.scorer.score(frames, states)
+            for body, row, state in zip(first, scores[0].tolist(), states, strict=True):
+                body.state[...] = state
+                events += body.accept([row], time)
+        return events
+
+
+def open_scorer(model: StrPath, info: ModelInfo, threads: int | None = None) -> Scorer:
+    if info.kind == "stream":
+        return StreamScorer(model, info, threads or 1)
+    if info.kind == "vgg16":
+        from kinecue.detection.vgg16 import Vgg16Scorer
+
+        return Vgg16Scorer(model, info, threads or os.cpu_count() or 1)
+    raise KinecueError(f"{model}: this Kinecue does not know models of kind {info.kind!r}. Upgrade Kinecue.")
