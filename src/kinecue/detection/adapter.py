@@ -11,7 +11,14 @@ class Adapter:
     """Picks joints by name, and turns the source's up axis onto the target's where both are known."""
 
     def __init__(
-        self, name: str, layout: Layout, dims: int, up: str | None, target: Layout, target_dims: int, target_up: str | None
+        self,
+        name: str,
+        layout: Layout,
+        dims: int,
+        up: str | None,
+        target: Layout,
+        target_dims: int,
+        target_up: str | None,
     ) -> None:
         missing = [joint for joint in target.joints if joint not in layout.joints]
         if missing:
@@ -21,7 +28,9 @@ class Adapter:
                 "Give the right --layout, or train with --joints on the joints that both have."
             )
         if dims != target_dims:
-            raise KinecueError(f"{name}: its joints are {dims}D, but the model's are {target_dims}D. Use the same kind.")
+            raise KinecueError(
+                f"{name}: its joints are {dims}D, but the model's are {target_dims}D. Use the same kind."
+            )
         self.shape = (len(layout.joints), dims)
         self._indices = None if layout.joints == target.joints else np.array(layout.indices(target.joints))
         self._turn = turn(up, target_up, dims) if up and target_up and up != target_up else None

@@ -85,4 +85,6 @@ class Body:
         end = origin + mark.end / rate
         if start < round(self.resampler.time, 6):
             end = min(end, self.resampler.time)
-        return Event("end", opened.id, opened.label, self.name, start, round(end, 6), confidence, opened.detected_at, time)
+        return Event(
+            "end", opened.id, opened.label, self.name, start, round(end, 6), confidence, opened.detected_at, time
+        )

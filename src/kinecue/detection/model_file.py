@@ -65,7 +65,9 @@ def read_info(path: StrPath) -> ModelInfo:
         if version <= FORMAT_VERSION:
             fields["layout"] = Layout.from_dict(fields["layout"])
             fields["classes"] = tuple(fields["classes"])
-            fields["decoder"] = DecoderSettings(**fields["decoder"] | {"durations": tuple(fields["decoder"]["durations"])})
+            fields["decoder"] = DecoderSettings(
+                **fields["decoder"] | {"durations": tuple(fields["decoder"]["durations"])}
+            )
             return ModelInfo(**fields)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise KinecueError(f"{path}: the model's metadata is damaged ({error}). Train it again.") from error

@@ -88,7 +88,9 @@ class Resampler:
             newer = after[between]
             weights = (1 - late[between] / ((times[newer] - times[newer - 1]) * self.rate)).astype(np.float32)
             before = frames[newer - 1]
-            ticks[between] = _blend(np.where(np.isnan(before), frames[newer], before), frames[newer], weights[:, None, None])
+            ticks[between] = _blend(
+                np.where(np.isnan(before), frames[newer], before), frames[newer], weights[:, None, None]
+            )
         self.ticks += len(due)
         self.time, self._frame = float(times[-1]), frames[-1].copy()
         return ticks, after - known
