@@ -1,0 +1,75 @@
+"""What a model made of one take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kinecue.core.events import BACKGROUND, Segment
+from kinecue.core.recording import Take
+from kinecue.detection.scores import ScoreLog
+
+# Label times and frame times that are equal on paper can differ by their rounding in a file.
+ROUNDING = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    name: str
+    duration: float
+    labels: tuple[str, ...]
+    """Background, the model's classes, and then any class that only the take has."""
+    confusion: np.ndarray
+    """`(labels, labels)` counts of frames: true by row, most probable by column."""
+    action_confusion: np.ndarray
+    """The same for frames inside an action, by their most probable class other than background."""
+    truths: tuple[Segment, ...] = ()
+    detections: tuple[Segment, ...] | None = None
+    """None for a model that classifies windows and cannot detect."""
+    subject: str | None = None
+
+
+def respelled(takes: Iterable[Take], classes: Sequence[str] = ()) -> list[Take]:
+    """Labels that differ only by letter case are one class, spelled as in `classes` or else as it first appears."""
+    spellings = {name.casefold(): name for name in classes}
+    return [
+        replace(
+            take,
+            segments=tuple(
+                replace(segment, label=spellings.setdefault(segment.label.casefold(), segment.label))
+                for segment in take.segments
+            ),
+        )
+        for take in takes
+    ]
+
+
+def outcome_of(take: Take, classes: Sequence[str], detections: Sequence[Segment], scores: ScoreLog) -> Outcome:
+    """A take with one body counts every frame. With several, each body counts from its first frame to its last."""
+    recording = take.recording
+    labels = tuple(dict.fromkeys([BACKGROUND, *classes, *(segment.label for segment in take.segments)]))
+    confusion, action_confusion = np.zeros((2, len(labels), len(labels)), dtype=np.int64)
+    bodies = recording.bodies
+    for body in bodies:
+        frames = np.flatnonzero((recording.body_ids == body).any(axis=1))
+        times = recording.times if len(bodies) == 1 else recording.times[frames[0] : frames[-1] + 1]
+        true = np.zeros(len(times), dtype=np.int64)
+        for segment in take.segments:
+            if segment.body == body:
+                start, end = np.searchsorted(times, [segment.start - ROUNDING, segment.end - ROUNDING])
+                true[start:end] = labels.index(segment.label)
+        probabilities = scores.at(body, times)
+        np.add.at(confusion, (true, probabilities.argmax(axis=1)), 1)
+        # Where the body was lost every class has 0, so background wins and the frame counts as wrong.
+        probabilities[:, 0] = 0
+        np.add.at(action_confusion, (true[true > 0], probabilities[true > 0].argmax(axis=1)), 1)
+    return Outcome(
+        recording.name,
+        recording.duration,
+        labels,
+        confusion,
+        action_confusion,
+        tuple(sorted(take.segments)),
+        tuple(detections),
+        take.subject,
+    )
