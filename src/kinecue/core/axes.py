@@ -4,6 +4,7 @@ import numpy as np
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.layout import Layout
+from kinecue.core.recording import median
 
 UP_AXES = ("+x", "-x", "+y", "-y", "+z", "-z")
 
@@ -27,7 +28,7 @@ def infer_up(joints: np.ndarray, layout: Layout) -> str | None:
     rise = rise[np.isfinite(rise).all(axis=1)]
     if not len(rise):
         return None
-    typical = np.median(rise, axis=0)
+    typical = median(rise)
     axis = int(np.abs(typical).argmax())
     if abs(typical[axis]) <= 0.75 * np.linalg.norm(typical):
         return None

@@ -35,7 +35,7 @@ class Recording:
     @property
     def fps(self) -> float | None:
         """Frames a second, from the median step. None for a single frame."""
-        return float(1 / np.median(np.diff(self.times))) if len(self.times) > 1 else None
+        return float(1 / median(np.diff(self.times))) if len(self.times) > 1 else None
 
     @property
     def duration(self) -> float:
@@ -74,3 +74,9 @@ def zeros_as_missing(joints: np.ndarray) -> np.ndarray:
     if np.count_nonzero(joints) == joints.size:
         return joints
     return np.where(joints.any(axis=-1, keepdims=True), joints, np.float32("nan"))
+
+
+def median(values: np.ndarray) -> np.ndarray:
+    """The median along the first axis. `np.median` imports `numpy.ma`, which costs a tenth of a command's start-up."""
+    ordered = np.sort(values, axis=0)
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2

@@ -1,0 +1,98 @@
+"""What happens to labels whatever file they come from: tiers, frames to seconds, background and overlaps."""
+
+import math
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from kinecue.core.errors import KinecueError, warn
+from kinecue.core.events import BACKGROUND
+from kinecue.io.assembly import Reading
+from kinecue.io.options import Options
+from kinecue.io.parsed import Label
+from kinecue.io.registry import label_reader
+from kinecue.io.text import listed
+
+_INSTANT = 1e-6
+
+
+def load_labels(path: Path, options: Options, recording: Path | None = None) -> list[Label]:
+    """The labels of the chosen tiers."""
+    labels: list[Label] = label_reader(path)(path, options)
+    for label in labels:
+        if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
+            raise KinecueError(
+                f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It must end after it starts."
+            )
+    tiers = dict.fromkeys(label.tier for label in labels if label.tier)
+    if options.tier and tiers:
+        wanted = {tier.casefold() for tier in options.tier}
+        labels = [label for label in labels if label.tier.casefold() in wanted]
+        if not labels:
+            raise KinecueError(f"{path}: it has no labels on tier {listed(options.tier)}. It has {listed(tiers, 60)}.")
+    return labels
+
+
+def in_seconds(labels: list[Label], fps: float | None, reading: Reading | None = None) -> list[Label]:
+    """Frame numbers become the recording's own times. Without a recording, frame 0 is at 0 s."""
+    if not any(label.in_frames for label in labels):
+        return labels
+    edges = np.array([(label.start, label.end + 1) for label in labels])
+    if reading and len(times := reading.recording.times) > 1:
+        numbers = np.arange(len(times)) if reading.numbers is None else reading.numbers
+        beyond = edges - edges.clip(numbers[0], numbers[-1])
+        edges = np.interp(edges, numbers, times) + beyond * times[-1] / max(numbers[-1] - numbers[0], 1)
+    elif fps:
+        edges = edges / fps
+    else:
+        raise KinecueError(f"{labels[0].place}: the labels count frames, and the file gives no rate. Give --fps.")
+    spans = zip(labels, edges.tolist(), strict=True)
+    return [label._replace(start=start, end=end, in_frames=False) for label, (start, end) in spans]
+
+
+def from_column(reading: Reading) -> list[Label]:
+    """A label for each run of a body's frames with the same value in the label column."""
+    recording, labels = reading.recording, []
+    if reading.labels is None:
+        raise KinecueError(f"{recording.name}: it has no labels.")
+    ends = np.append(recording.times[1:], recording.duration)
+    for body in recording.bodies:
+        frames, slots = np.nonzero(recording.body_ids == body)
+        names = reading.labels[frames, slots]
+        edges = np.flatnonzero(np.concatenate([[True], names[1:] != names[:-1], [True]]))
+        for first, stop in zip(edges[:-1], edges[1:], strict=True):
+            start, end = float(recording.times[frames[first]]), float(ends[frames[stop - 1]])
+            labels.append(Label(start, end, str(names[first]), f"{recording.name}, at {start:g} s", body=body))
+    return labels
+
+
+def without_background(labels: list[Label], options: Options) -> list[Label]:
+    idle = {"", BACKGROUND, *(name.casefold() for name in options.background)}
+    return [label for label in labels if label.name.casefold() not in idle]
+
+
+def without_overlaps(labels: list[Label]) -> list[Label]:
+    """A body does one thing at a time: shared time goes to the label that starts later, or else ends sooner."""
+    result: list[Label] = []
+    clashes = []
+    ordered = sorted(labels, key=lambda label: (label.body, label.start, -label.end))
+    for _, group in groupby(ordered, key=lambda label: label.body):
+        running: list[Label] = []
+        now = -math.inf
+        for label in (*group, Label(math.inf, math.inf, "", "")):
+            while running:
+                top = running[-1]
+                if (until := min(top.end, label.start)) > now + _INSTANT:
+                    result.append(top._replace(start=now, end=until))
+                    now = until
+                if top.end > label.start + _INSTANT:
+                    clashes.append(f"{label.place}: {label.name!r} overlaps {top.name!r} from {label.start:.2f} s")
+                    break
+                running.pop()
+            running.append(label)
+            now = label.start
+    if clashes:
+        more = f", and {len(clashes) - 3} more overlaps follow" if len(clashes) > 3 else ""
+        warn(f"{'; '.join(clashes[:3])}{more}. Shared time goes to the label that starts later.")
+    return result

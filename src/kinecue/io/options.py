@@ -1,0 +1,63 @@
+"""What a user can tell the readers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from kinecue.core.errors import KinecueError
+from kinecue.core.files import StrPath
+from kinecue.core.layout import Layout
+
+TIME_UNITS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ticks": 1e7, "ns": 1e9, "frames": None}
+"""How many of each make a second."""
+
+
+class Options(NamedTuple):
+    """The keyword arguments of every reader. Each is needed only where a file cannot tell."""
+
+    fps: float | None = None
+    """Frames a second, for recordings and labels that count frames. A file's own time or rate comes first."""
+    layout: StrPath | Layout | None = None
+    """What unnamed joints are: a layout, its name, or a TOML file."""
+    columns: str | None = None
+    """What a table's columns mean, as in `time=Stamp,body=2,joints=5-79`."""
+    time_unit: str | None = None
+    """The unit of a recording's time column: one of `TIME_UNITS`."""
+    up: str | None = None
+    """The axis that points up, such as `+y` or `-y`."""
+    min_confidence: float | None = None
+    """Joints with a lower confidence, visibility or tracking state are missing."""
+    mirror: bool = False
+    """Whether a video shows its performer as in a mirror."""
+    pose_model: StrPath | None = None
+    """The MediaPipe model that finds poses in a video."""
+    tier: str | Sequence[str] = ()
+    """Which ELAN tiers, BORIS subjects or Label Studio tasks hold the labels."""
+    background: str | Sequence[str] = ()
+    """Labels that mean that nothing is happening."""
+    actor: str | None = None
+    """The body that performs the labels that name none."""
+    label_unit: str | None = None
+    """The unit of a label table's starts and ends: one of `TIME_UNITS`."""
+    point_duration: float = 0.5
+    """The seconds that a label with no duration covers in training, centred on its instant."""
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """Checked options. None means not given."""
+        if unknown := sorted(set(given) - set(cls._fields)):
+            raise TypeError(f"unknown reading option {unknown[0]!r}. The options are {', '.join(cls._fields)}.")
+        given = {name: value for name, value in given.items() if value is not None}
+        for name, value in given.items():
+            flag = "--" + name.replace("_", "-")
+            if name in ("fps", "point_duration") and not 1e-6 < value < math.inf:
+                raise KinecueError(f"{flag} must be a number above 0, not {value}.")
+            if name in ("time_unit", "label_unit") and value not in TIME_UNITS:
+                raise KinecueError(f"{flag} is one of {', '.join(TIME_UNITS)}, not {value!r}.")
+            if name in ("tier", "background"):
+                given[name] = (value,) if isinstance(value, str) else tuple(value)
+        if "up" in given:
+            given["up"] = given["up"].lower().rjust(2, "+")
+        if "actor" in given:
+            given["actor"] = str(given["actor"])
+        return cls(**given)

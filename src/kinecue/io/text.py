@@ -1,0 +1,57 @@
+"""Text in and out of files."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from kinecue.core.errors import KinecueError
+
+MAX_WHOLE_BYTES = 2**30
+"""The largest file that is read whole. Tables of poses are read in pieces, and have no limit."""
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def safe_cell(text: str) -> str:
+    """`text` such that a spreadsheet shows it and does not run it: `=1+1` gets a leading apostrophe."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def plain_cell(cell: str) -> str:
+    """The reverse of `safe_cell`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def csv_cell(text: str) -> str:
+    """A user's text as a cell of a CSV file."""
+    cell = safe_cell(text)
+    return '"' + cell.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', cell) else cell
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            if file.seek(0, 2) > MAX_WHOLE_BYTES:
+                raise KinecueError(f"{path}: files of this kind are read up to 1 GiB. Split it, or save it as CSV.")
+            file.seek(0)
+            return file.read()
+    except OSError as error:
+        raise KinecueError(f"{path}: cannot be read: {error.strerror or error}.") from error
+
+
+def decode(data: bytes, path: Path, first_line: int = 1) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = first_line + data.count(b"\n", 0, error.start)
+        raise KinecueError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """A list for a message."""
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
