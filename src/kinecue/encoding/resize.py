@@ -1,14 +1,22 @@
 """Enlarging a picture to VGG16's input size.
 
 This gives the same bytes as OpenCV's `INTER_LINEAR` and `INTER_AREA`, which the paper used. It does not call OpenCV
-because installing one of its wheels overwrites whichever other one a user's camera code relies on.
+because installing one of its wheels overwrites whichever other one a user's camera code relies on. The one
+exception is `area` on over 224 joints by over 224 frames, where OpenCV changes to another method.
 """
 
 import numpy as np
 
+from kinecue.core.errors import KinecueError
+
 SIZE = 224
 RESIZES = ("bilinear", "area")
 _ONE = 2048  # OpenCV blends bytes with 11-bit fixed-point weights.
+
+
+def check_resize(resize: str) -> None:
+    if resize not in RESIZES:
+        raise KinecueError(f"--resize is {' or '.join(RESIZES)}, not {resize!r}.")
 
 
 def enlarge(picture: np.ndarray, resize: str) -> np.ndarray:

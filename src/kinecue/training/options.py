@@ -22,7 +22,8 @@ class TrainOptions:
     resize: str = "bilinear"
     l1: float = 0.0
     protocol: str = "live"
+    keep_background: bool = False
+    """With the `paper` protocol, keep the windows in which nothing happens, as the paper does on UOW."""
     weights: StrPath | None = None
-    cache: StrPath | None = None
     stride: int = 1
     precision: str = "int8"

@@ -1,5 +1,6 @@
 """VGG16's frozen ImageNet convolutions: getting them, and preparing them for int8."""
 
+import hashlib
 from dataclasses import replace
 
 import numpy as np
@@ -73,3 +74,11 @@ def calibrated(layers: list[Layer]) -> list[Layer]:
                 x = functional.max_pool2d(x, 2)
     # Three digits, because the last ones vary with the number of threads and would change the cache's key.
     return [replace(layer, peak=float(f"{_HEADROOM * peak:.3g}")) for layer, peak in zip(layers, peaks, strict=True)]
+
+
+def fingerprint(layers: list[Layer], resize: str) -> str:
+    """Everything but the picture that its features depend on, as a digest."""
+    digest = hashlib.sha256(MEAN.tobytes() + STD.tobytes() + resize.encode())
+    for layer in layers:
+        digest.update(layer.weight.tobytes() + layer.bias.tobytes() + repr(layer.peak).encode())
+    return digest.hexdigest()

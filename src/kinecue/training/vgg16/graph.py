@@ -37,7 +37,7 @@ class Layer:
 
 
 def build(convolutions: Sequence[Layer], head: Sequence[Layer] = ()) -> onnx.ModelProto:
-    """A graph from `picture` `(1, 224, 224, 3)` uint8 to `output`: probabilities or, without a head, the features."""
+    """A graph from `picture` `(windows, 224, 224, 3)` uint8 through `features` to, given a head, `probabilities`."""
     graph = _Graph()
     x = graph.add("Transpose", graph.add("Cast", "picture", to=TensorProto.FLOAT), perm=[0, 3, 1, 2])
     x = graph.add("Div", graph.add("Sub", x, MEAN[:, None, None]), STD[:, None, None])
@@ -45,12 +45,15 @@ def build(convolutions: Sequence[Layer], head: Sequence[Layer] = ()) -> onnx.Mod
         x = graph.layer("Conv", x, layer, pads=[1, 1, 1, 1])
         if i in POOLED:
             x = graph.rounded(graph.add("MaxPool", x, kernel_shape=[2, 2], strides=[2, 2]))
-    x = graph.rounded(graph.add("Reshape", x, np.array([1, FEATURES], np.int64)))
+    graph.add("Flatten", x)
+    x = graph.name("features", FEATURES)
     if head:
+        x = graph.rounded(x)
         for layer in head[:-1]:
             x = graph.layer("Gemm", x, layer, transB=1)
         graph.add("Softmax", graph.add("Gemm", x, head[-1].weight, head[-1].bias, transB=1))
-    return graph.finish(len(head[-1].bias) if head else FEATURES)
+        graph.name("probabilities", len(head[-1].bias))
+    return graph.finish()
 
 
 class _Graph:
@@ -95,9 +98,15 @@ class _Graph:
         whole: np.ndarray = np.rint(units, out=units).astype(dtype)
         return self.add("DequantizeLinear", whole, steps, np.zeros(len(steps), dtype), axis=0)
 
-    def finish(self, width: int) -> onnx.ModelProto:
+    def name(self, name: str, width: int) -> str:
+        """Name the latest output, `(windows, width)`, so that the graph can end or be cut there."""
         graph = self._model.graph
-        graph.node[-1].output[0] = "output"
-        graph.input.append(helper.make_tensor_value_info("picture", TensorProto.UINT8, [1, SIZE, SIZE, 3]))
-        graph.output.append(helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, width]))
+        graph.node[-1].output[0] = name
+        graph.value_info.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, ["windows", width]))
+        return name
+
+    def finish(self) -> onnx.ModelProto:
+        graph = self._model.graph
+        graph.input.append(helper.make_tensor_value_info("picture", TensorProto.UINT8, ["windows", SIZE, SIZE, 3]))
+        graph.output.append(graph.value_info.pop())
         return self._model
