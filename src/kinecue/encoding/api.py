@@ -64,7 +64,8 @@ def _window(recording: Recording, start: float, window: int) -> Recording:
         raise KinecueError(f"--window is a number of frames, at least 1, not {window}.")
     if len(times) < window:
         raise KinecueError(
-            f"{name}: it has {len(times)} frames, so it is shorter than the window of {window}. Give a smaller --window."
+            f"{name}: it has {len(times)} frames, so it is shorter than the window of {window}. "
+            "Give a smaller --window."
         )
     first = int(np.abs(times - start).argmin())
     if not 0 <= start <= recording.duration or first + window > len(times):
