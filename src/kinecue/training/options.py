@@ -1,8 +1,12 @@
-"""The user's training settings. Light to import: the command line builds its options from the same defaults."""
+"""The user's training settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
+from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
+
+# Seconds. Far beyond any use, and the context that the network needs grows with it.
+LONGEST_LOOKAHEAD = 30
 
 
 @dataclass(frozen=True)
@@ -27,3 +31,17 @@ class TrainOptions:
     weights: StrPath | None = None
     stride: int = 1
     precision: str = "int8"
+
+    def __post_init__(self) -> None:
+        if self.model not in ("stream", "vgg16"):
+            raise KinecueError(f"--model is stream or vgg16, not {self.model!r}.")
+        if self.lookahead is not None and not 0 <= self.lookahead <= LONGEST_LOOKAHEAD:
+            raise KinecueError(f"--lookahead lies between 0 and {LONGEST_LOOKAHEAD} seconds, not {self.lookahead}.")
+        if self.epochs is not None and self.epochs < 1:
+            raise KinecueError(f"--epochs must be 1 or more, not {self.epochs}.")
+        if not 0 <= self.seed < 2**63:
+            raise KinecueError(f"--seed must be a whole number from 0 up, not {self.seed}.")
+        names = [field.name for field in fields(self)]
+        for field in fields(self)[names.index("window") :] if self.model == "stream" else ():
+            if getattr(self, field.name) != field.default:
+                raise KinecueError(f"--{field.name.replace('_', '-')} applies to --model vgg16 only.")

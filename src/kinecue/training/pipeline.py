@@ -1,0 +1,125 @@
+"""From takes in memory to a model file: the steps that both kinds of model share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnx
+import torch
+
+from kinecue.core.errors import KinecueError
+from kinecue.core.files import StrPath, replacing
+from kinecue.core.recording import Take
+from kinecue.detection.detector import open_scorer
+from kinecue.detection.model_file import METADATA_KEY, ModelInfo
+from kinecue.evaluation.evaluate import evaluate_takes
+from kinecue.training.job import Job, Progress
+from kinecue.training.options import TrainOptions
+from kinecue.training.prepare import aligned, check, median_durations
+from kinecue.training.splits import class_counts, hold_out
+from kinecue.training.summary import Summary
+from kinecue.training.tracks import model_rate, recorded_rate, tracks_of
+from kinecue.training.tuning import Rows, tune
+
+Stages = Iterator[tuple[onnx.ModelProto, ModelInfo]]
+"""A model that has not seen the held-out takes, and perhaps then a better one that has."""
+
+
+def stages_of(job: Job) -> Stages:
+    if job.options.model == "vgg16":
+        from kinecue.training.vgg16 import fit
+
+        return iter([fit(job)])
+    from kinecue.training.stream.fit import fit as fit_stream
+    from kinecue.training.stream.recipe import Recipe
+    from kinecue.training.stream.trainer import Trainer
+
+    return fit_stream(Trainer(job, Recipe()))
+
+
+def train_takes(
+    takes: Sequence[Take],
+    output: StrPath,
+    options: TrainOptions,
+    validation: Sequence[Take] = (),
+    progress: Progress | None = None,
+    stages: Callable[[Job], Stages] = stages_of,
+) -> Summary:
+    job, held_out = plan(takes, options, validation, progress)
+    models = stages(job)
+    model, info = next(models)
+    measured = None
+    if held_out:
+        with TemporaryDirectory() as folder:
+            draft = Path(folder, "model.onnx")
+            _save(model, info, draft)
+            if info.has_background:
+                info = replace(info, decoder=tune(info, job.validation, _scores(draft, info, job)))
+                _save(model, info, draft)
+            measured = replace(evaluate_takes(draft, held_out), model=str(output))
+    for model, _ in models:  # noqa: B007
+        pass
+    _save(model, info, output)
+    return Summary(Path(output), info, dict(class_counts([*job.takes, *held_out])), measured)
+
+
+def plan(
+    takes: Sequence[Take], options: TrainOptions, validation: Sequence[Take] = (), progress: Progress | None = None
+) -> tuple[Job, list[Take]]:
+    """The job, and the takes that are held out of it."""
+    everything = aligned([*takes, *validation], options.joints)
+    train, held_out = everything[: len(takes)], everything[len(takes) :]
+    check(train)
+    if not held_out and options.protocol != "paper":
+        train, held_out = hold_out(train, options.seed)
+    classes = tuple(sorted(class_counts(everything)))
+    rate = recorded_rate(everything) if options.model == "vgg16" else model_rate(everything)
+    first = everything[0].recording
+    tracks = [[track for take in group for track in tracks_of(take, classes, rate)] for group in (train, held_out)]
+    if not any(track.spans and len(track.joints) > 1 for track in tracks[0]):
+        raise KinecueError(
+            f"{first.name}: no body is in view during any label. Check the takes with `kinecue inspect`."
+        )
+    job = Job(
+        *tracks,
+        takes=train,
+        layout=first.layout,
+        dims=first.dims,
+        up=first.up,
+        classes=classes,
+        durations=median_durations(everything, classes),
+        rate=rate,
+        device=_device(options.device),
+        options=options,
+        progress=progress or (lambda *_: None),
+    )
+    return job, held_out
+
+
+def _device(name: str) -> str:
+    if name == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        torch.zeros(1, device=name).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise KinecueError(
+            f"--device {name}: PyTorch cannot use it ({str(error).splitlines()[0]}). Try auto."
+        ) from error
+    return name
+
+
+def _scores(path: Path, info: ModelInfo, job: Job) -> list[Rows]:
+    scorer, scores = open_scorer(path, info), []
+    for track in job.validation:
+        frames = np.pad(track.joints, ((0, info.delay), (0, 0), (0, 0)), mode="edge")
+        scores.append(scorer.score(frames[:, None], scorer.new_state()[None])[0][:, 0].tolist())
+        job.progress("Tuning the decoder", len(scores), len(job.validation))
+    return scores
+
+
+def _save(model: onnx.ModelProto, info: ModelInfo, path: StrPath) -> None:
+    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
+    with replacing(path) as scratch:
+        scratch.write_bytes(model.SerializeToString())

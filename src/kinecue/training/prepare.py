@@ -1,0 +1,54 @@
+"""Brings takes from any mix of sources to one set of joints and axes, and checks that they can be learned from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kinecue.core.axes import infer_up
+from kinecue.core.errors import KinecueError, warn
+from kinecue.core.layouts import select_joints
+from kinecue.core.recording import Recording, Take
+from kinecue.detection.adapter import Adapter
+from kinecue.detection.resampler import clean
+from kinecue.evaluation.outcome import respelled
+from kinecue.training.splits import class_counts
+
+FEW_EXAMPLES = 5
+
+
+def aligned(takes: Sequence[Take], joints: str | None) -> list[Take]:
+    """The takes in the smallest of their layouts, narrowed to `joints`, and with their commonest up axis."""
+    model = min((take.recording for take in takes), key=lambda recording: len(recording.layout.joints))
+    layout = select_joints(model.layout, joints) if joints else model.layout
+    if len(layout.joints) < 2:
+        raise KinecueError(f"{model.name}: a model needs at least two joints, to tell the body's size.")
+    stated = Counter(take.recording.up for take in takes if take.recording.up)
+    inferred = (infer_up(clean(take.recording.joints[:, 0]), take.recording.layout) for take in takes)
+    up = (stated or Counter(inferred)).most_common(1)[0][0]
+
+    def adapted(recording: Recording) -> Recording:
+        adapt = Adapter(recording.name, recording.layout, recording.dims, recording.up, layout, model.dims, up)
+        return replace(recording, joints=adapt(recording.joints), layout=layout, up=up)
+
+    return [replace(take, recording=adapted(take.recording)) for take in respelled(takes)]
+
+
+def check(takes: Sequence[Take]) -> None:
+    counts = class_counts(takes)
+    if not counts:
+        raise KinecueError(
+            f"{takes[0].recording.name}: no take has any labels. Add rows of label,start,end to its labels file."
+        )
+    if all(len(take.recording.times) < 4 for take in takes):
+        raise KinecueError(f"{takes[0].recording.name}: too few frames to learn from. Record at least a few seconds.")
+    if len(takes) == 1:
+        warn("there is only one take, so the model may not carry over to another day, place or person. Record a few.")
+    if rare := [f"{label} ({count})" for label, count in counts.items() if count < FEW_EXAMPLES]:
+        warn(f"few examples of {', '.join(rare)}. Aim for ten or more of each class.")
+
+
+def median_durations(takes: Sequence[Take], classes: Sequence[str]) -> tuple[float, ...]:
+    segments = [segment for take in takes for segment in take.segments]
+    return tuple(float(np.median([s.duration for s in segments if s.label == label])) for label in classes)

@@ -1,0 +1,41 @@
+"""The two stages of training: without the held-out takes, and then with them."""
+
+import math
+from collections.abc import Iterator
+
+import onnx
+
+from kinecue.detection.decoder import DecoderSettings
+from kinecue.detection.model_file import ModelInfo
+from kinecue.training.job import Job
+from kinecue.training.stream.export import export
+from kinecue.training.stream.trainer import Trainer
+
+# An epoch is a pass over the takes, but never fewer steps than this: small projects would learn nothing in one.
+LEAST_EPOCH = 50
+
+
+def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
+    """Yields a model that has not seen `job.validation`, to tune and measure on it, and then one that has."""
+    job, network = trainer.job, trainer.network
+    details = {"state_size": network.state_size, "state_nans": network.features.inputs}
+    decoder = DecoderSettings(job.durations)
+    info = ModelInfo(
+        "stream", job.layout, job.dims, job.classes, job.rate, trainer.delay, decoder, job.up, True, details
+    )
+    sample = max(job.train, key=lambda track: len(track.joints)).joints[:200]
+    steps = _steps(job, trainer)
+    first = steps // 2 if job.validation else steps
+    trainer.train(job.train, first, "Training")
+    yield export(network, sample), info
+    if job.validation:
+        trainer.train(job.train + job.validation, steps - first, "Training on all takes")
+        yield export(network, sample), info
+
+
+def _steps(job: Job, trainer: Trainer) -> int:
+    recipe = trainer.recipe
+    ticks = sum(len(track.joints) for track in job.train + job.validation)
+    if job.options.epochs is not None:
+        return job.options.epochs * max(LEAST_EPOCH, math.ceil(ticks / (recipe.crops * recipe.crop_ticks)))
+    return recipe.steps

@@ -1,0 +1,57 @@
+"""Chooses the decoder's settings on held-out tracks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kinecue.core.events import Segment
+from kinecue.detection.decoder import Decoder, DecoderSettings, Rules
+from kinecue.detection.model_file import ModelInfo
+from kinecue.evaluation.metrics import Pair, delays, tally
+from kinecue.training.job import Track
+
+CHOICES = {
+    "threshold": (0.5, 0.6, 0.7, 0.8, 0.9),
+    "early_threshold": (0.5, 0.65, 0.8, 0.9, 0.97),
+    "min_duration": (0.03, 0.06, 0.1, 0.15, 0.25),
+    "max_gap": (0.05, 0.1, 0.15, 0.25, 0.4),
+}
+# A start that comes a whole action later is worth this much event F1.
+DELAY_COST = 0.15
+# A setting must mend this many events to replace the default. Less is luck on a small validation set.
+LEAST_GAIN = 1.5
+
+Rows = list[list[float]]
+
+
+def tune(info: ModelInfo, tracks: Sequence[Track], scores: Sequence[Rows]) -> DecoderSettings:
+    """`scores` has each track's rows, those of the look-ahead after its end included."""
+    best, merit = info.decoder, _merit(info, tracks, scores)
+    margin = LEAST_GAIN / max(1, sum(len(track.spans) for track in tracks))
+    for name, values in CHOICES.items():
+        options = [replace(best, **{name: value}) for value in values]  # type: ignore[arg-type]
+        merits = [_merit(replace(info, decoder=option), tracks, scores) for option in options]
+        if max(merits) > merit + margin:
+            best, merit = options[int(np.argmax(merits))], max(merits)
+    return best
+
+
+def decode(info: ModelInfo, track: Track, rows: Rows) -> Pair:
+    """A track's true segments and detections."""
+    decoder, rate = Decoder(Rules(info.decoder, info.rate, info.delay)), info.rate
+    marks = decoder.feed(rows) + decoder.close()
+    return (
+        sorted(Segment(start / rate, end / rate, str(column)) for start, end, column in track.spans),
+        [
+            Segment(end.start / rate, end.end / rate, str(end.column), detected_at=start.fired / rate)
+            for start, end in zip(marks[::2], marks[1::2], strict=True)
+        ],
+    )
+
+
+def _merit(info: ModelInfo, tracks: Sequence[Track], scores: Sequence[Rows]) -> float:
+    pairs = [decode(info, track, rows) for track, rows in zip(tracks, scores, strict=True)]
+    totals = [tally(pairs, iou) for iou in (0.3, 0.5, 0.7)]
+    delay = np.median(delays(totals[0])[0] or [0]) / np.median(info.decoder.durations)
+    return float(np.mean([total.f1 or 0 for total in totals]) - DELAY_COST * delay)
