@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import kinecue
+
 settings.register_profile(
     "kinecue", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
@@ -32,3 +34,14 @@ def real_data(tmp_path_factory):
         return unpacked / name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The bundled model, which knows the gestures of `kinecue.synthetic.perform`."""
+    return Path(kinecue.__file__).parent / "synthetic" / "demo.onnx"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    os.environ["KINECUE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
