@@ -24,9 +24,8 @@ from kinecue.encoding.resize import RESIZES
 from kinecue.evaluation.outcome import respelled
 from kinecue.evaluation.windows import evaluate_windows, whole_windows
 from kinecue.io import load_takes
-from kinecue.training.job import Job
 from kinecue.training.options import TrainOptions
-from kinecue.training.tracks import recorded_rate
+from kinecue.training.pipeline import plan
 from kinecue.training.vgg16.graph import build
 from kinecue.training.vgg16.recipe import learn
 
@@ -59,9 +58,7 @@ class Experiments:
 
     def _measure(self, train, test, options, against_fp32):
         # This is what `kinecue.train` does. It is spelled out because the fp32 network needs the unrounded layers.
-        layout, rate, durations = train[0].recording.layout, recorded_rate(train), (1.0,) * len(self.classes)
-        job = Job([], [], train, layout, 3, None, self.classes, durations, rate, "cpu", options, lambda *_: None)
-        convolutions, head, info = learn(job)
+        convolutions, head, info = learn(plan(train, options)[0])
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "model.onnx"
             onnx.save(build(convolutions, head), path)
@@ -162,9 +159,9 @@ def table_1(experiments, epochs, stride):
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("oad", help="OAD's root folder")
-    parser.add_argument("--epochs", type=int, default=12, help="for Tables 3 and 4; the paper ran 100")
+    parser.add_argument("--epochs", type=int, default=10, help="for Tables 3 and 4; the paper ran 100")
     parser.add_argument("--short-epochs", type=int, default=5, help="for Table 1, the seeds and the choice of L1")
-    parser.add_argument("--stride", type=int, default=4, help="for Table 1 and the seeds; the paper's is 1")
+    parser.add_argument("--stride", type=int, default=5, help="for Table 1 and the seeds; the paper's is 1")
     parser.add_argument("--results", type=Path, default=Path("build/paper.json"), help="delete it to train again")
     args = parser.parse_args(arguments)
     experiments = Experiments(args.oad, args.results)

@@ -11,8 +11,9 @@ import timeit
 from pathlib import Path
 from unittest import mock
 
-import kinecue
 from benchmarks.peers import baseline_seconds
+
+import kinecue
 from kinecue.encoding.orders import row_order
 from kinecue.encoding.picture import pictures
 from kinecue.io import load_takes

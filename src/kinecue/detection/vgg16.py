@@ -10,8 +10,8 @@ import onnxruntime
 from kinecue.core.files import StrPath
 from kinecue.detection.model_file import ModelInfo, open_session
 from kinecue.detection.scorer import Scorer
-from kinecue.encoding.picture import pictures
 from kinecue.encoding.resize import enlarge
+from kinecue.encoding.windows import each_picture
 
 Run = Callable[[np.ndarray], np.ndarray]
 
@@ -42,7 +42,7 @@ class Vgg16Scorer(Scorer):
             # The first rows describe ticks before the body came, so the network is spared them.
             unreal = max(0, self._info.delay - seen)
             scores[:unreal, body, 0] = 1
-            for tick, picture in enumerate(pictures(joints[unreal:], self._window), unreal):
+            for tick, picture in enumerate(each_picture(joints, self._window, np.arange(unreal, len(ticks))), unreal):
                 scores[tick, body] = self._network(picture)
             kept[0], past[:] = min(seen + len(ticks), self._window), joints[-self._window :]
         return scores, state

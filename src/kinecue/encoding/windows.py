@@ -23,10 +23,14 @@ class Windows:
     """`(windows,)` score columns, 0 for background."""
 
     def pictures(self) -> Iterator[np.ndarray]:
-        """Each window's picture `(joints, length, 3)`. Only a few are in memory at a time."""
-        for i in range(0, len(self.starts), _WINDOWS_AT_ONCE):
-            starts = self.starts[i : i + _WINDOWS_AT_ONCE]
-            yield from pictures(self.joints[starts[0] : starts[-1] + self.length], self.length, starts - starts[0])
+        return each_picture(self.joints, self.length, self.starts)
+
+
+def each_picture(joints: np.ndarray, length: int, starts: np.ndarray) -> Iterator[np.ndarray]:
+    """The `pictures` at rising `starts`, one by one. Only a few are in memory at a time."""
+    for i in range(0, len(starts), _WINDOWS_AT_ONCE):
+        some = starts[i : i + _WINDOWS_AT_ONCE]
+        yield from pictures(joints[some[0] : some[-1] + length], length, some - some[0])
 
 
 def slide(joints: np.ndarray, labels: np.ndarray, length: int, stride: int, background: bool) -> Windows:

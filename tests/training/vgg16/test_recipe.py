@@ -20,7 +20,8 @@ def learn(job, monkeypatch):
     """The last layer's weights and the model's details, where the epochs have the given validation accuracies."""
 
     def run(accuracies, frames=80, **options):
-        monkeypatch.setattr(recipe, "_accuracy", lambda *_, left=list(accuracies): left.pop(0))  # noqa: B006
+        left = iter(accuracies)
+        monkeypatch.setattr(recipe, "_accuracy", lambda *_: next(left))
         _, layers, info = recipe.learn(job([frames], **{"protocol": "paper", "precision": "fp32"} | options))
         return layers[-1].weight, info.details
 

@@ -26,7 +26,7 @@ _HEADROOM = 1.1
 
 def load(path: StrPath | None) -> list[Layer]:
     """The 13 convolutions in a safetensors file of timm's or torchvision's VGG16, by default the hub's."""
-    path = path or _download()
+    path = path or download()
     try:
         with safe_open(path, "pt") as file:
             layers = [
@@ -42,7 +42,8 @@ def load(path: StrPath | None) -> list[Layer]:
     return layers
 
 
-def _download() -> str:
+def download() -> str:
+    """The path of the hub's weights. Once they are on this machine, the network is not used."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(REPOSITORY, FILE)

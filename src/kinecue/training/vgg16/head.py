@@ -13,7 +13,9 @@ from kinecue.training.vgg16.graph import FEATURES, Layer
 
 UNITS = 4096
 # Keras's, which the paper used.
-_NORM_EPSILON = 1e-3
+NORM_MOMENTUM, _NORM_EPSILON = 0.01, 1e-3
+# The range that the first layer's units are scaled to. This one keeps the weights on both sides near their usual size.
+_PEAK = 16.0
 # Inputs whose weights are handled together on a CPU. 128 by 4096 weights, with their moments, stay in its cache.
 _BLOCK = 128
 # The moments of weights that get no gradient decay into denormal numbers, which many processors are very slow on.
@@ -97,7 +99,7 @@ class _Hidden(nn.Module):
         super().__init__()
         self.dense = Dense(inputs, UNITS, sparse, device)
         self.bias = nn.Parameter(torch.zeros(UNITS, device=device))
-        self.norm = nn.BatchNorm1d(UNITS, eps=_NORM_EPSILON, device=device)
+        self.norm = nn.BatchNorm1d(UNITS, eps=_NORM_EPSILON, momentum=NORM_MOMENTUM, device=device)
 
     def activations(self, x: Tensor) -> Tensor:
         return (self.dense(x) + self.bias).relu()
@@ -136,12 +138,10 @@ class Head(nn.Module):
         first, second = self.first, self.second
         (gain, shift), (last_gain, last_shift) = first.affine(), second.affine()
         peaks = torch.stack([first.activations(batch).amax(dim=0) for batch in batches]).amax(dim=0)
-        peaks = 2 * peaks + math.sqrt(_NORM_EPSILON)
-        peak = peaks.median()
-        scale = peak / peaks
+        scale = _PEAK / (2 * peaks + math.sqrt(_NORM_EPSILON))
         second_bias = second.bias + shift @ second.dense.weight
         return [
-            Layer(_array(first.dense.weight.mul_(scale)).T, _array(first.bias * scale), peak.item()),
+            Layer(_array(first.dense.weight.mul_(scale)).T, _array(first.bias * scale), _PEAK),
             Layer(_array(second.dense.weight.mul_((gain / scale)[:, None])).T, _array(second_bias)),
             Layer(_array(self.last.weight * last_gain), _array(self.last.bias + self.last.weight @ last_shift)),
         ]

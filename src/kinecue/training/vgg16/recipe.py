@@ -16,15 +16,15 @@ from kinecue.encoding.cache import Features, cached
 from kinecue.training.job import Job
 from kinecue.training.vgg16 import backbone, plan
 from kinecue.training.vgg16.graph import Layer, build
-from kinecue.training.vgg16.head import Head, adam
+from kinecue.training.vgg16.head import NORM_MOMENTUM, Head, adam
 
 BATCH = 64
 EPOCHS = 100
 VALIDATION_SHARE = 0.25
 # Without --epochs, the live protocol stops after this many epochs that bring no better validation accuracy.
 PATIENCE = 10
-# Training windows that set the normalisation's statistics after an epoch, and the int8 ranges at the end.
-SAMPLE = 8 * BATCH
+# Training windows from which the head's int8 ranges are taken.
+SAMPLE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +98,9 @@ def _train(
             loss.backward()
             optimiser.step()
             job.progress("Training", step, epochs * steps)
-        # Running statistics trail the weights, so far that a short training would be judged and saved wrongly.
-        update_bn(examples.batches(shuffled[:SAMPLE]), head)
+        if (epoch + 1) * steps < 1 / NORM_MOMENTUM:
+            # The running statistics are still mostly their initial values, so a short training would be saved wrongly.
+            update_bn(examples.batches(shuffled), head)
         if len(validation):
             accuracies.append(_accuracy(head, examples, validation))
             if accuracies[-1] == max(accuracies):
