@@ -91,4 +91,4 @@ def articulate(pose: Mapping[str, np.ndarray], build: Build) -> np.ndarray:
     ground = np.zeros_like(at["spine_base"])
     ground[:, _Y] = lowest - _SOLE - np.maximum(pose["lift"], 0) / 100
     ground[:, _Z] = (feet[:, :, _Z] * load).sum(axis=1) / load.sum(axis=1)
-    return np.stack([at[joint] - ground for joint in LAYOUT.joints], axis=1)
+    return np.stack([at[joint] - ground for joint in LAYOUT.joints], axis=1, dtype=np.float32)
