@@ -46,8 +46,8 @@ def windows_of(job: Job, info: ModelInfo) -> tuple[list[Windows], list[Windows]]
     longest = max(job.takes, key=lambda take: take.recording.duration).recording
     if round(longest.duration * job.rate) < window:
         raise KinecueError(
-            f"{longest.name}: the longest recording has {round(longest.duration * job.rate)} frames, so it is shorter "
-            f"than the window of {window}. Give a smaller --window, or record longer takes."
+            f"{longest.name}: the longest recording to train on has {round(longest.duration * job.rate)} frames, "
+            f"so it is shorter than the window of {window}. Give a smaller --window, or record longer takes."
         )
     held_out = [_from_track(track, info, stride, live) for track in job.validation]
     if live:
