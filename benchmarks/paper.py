@@ -29,7 +29,7 @@ from kinecue.training.pipeline import plan
 from kinecue.training.vgg16.graph import build
 from kinecue.training.vgg16.recipe import learn
 
-STRENGTHS = (0.0, 1e-4, 1e-3, 1e-2, 1e-1)
+STRENGTHS = (0.0, 1e-4, 1e-3, 1e-2)
 SEEDS = (0, 1, 2)
 # Every tenth test window is over 1,000 of them.
 FP32_STRIDE = 10
@@ -98,10 +98,11 @@ def percent(share):
     return f"{100 * share:.2f}%"
 
 
-def choose_l1(experiments, epochs):
-    runs = {l1: experiments.run(held_out=True, epochs=epochs, l1=l1) for l1 in STRENGTHS}
+def choose_l1(experiments, epochs, stride):
+    runs = {l1: experiments.run(held_out=True, epochs=epochs, stride=stride, l1=l1) for l1 in STRENGTHS}
     rows = [(f"{l1:g}", percent(run["accuracy"])) for l1, run in runs.items()]
-    table(f"L1 on held-out training recordings, {epochs} epochs", ["Strength", "Action accuracy"], rows)
+    title = f"L1 on held-out training recordings, {epochs} epochs, stride {stride}"
+    table(title, ["Strength", "Action accuracy"], rows)
     return max(STRENGTHS[1:], key=lambda l1: runs[l1]["accuracy"])
 
 
@@ -159,18 +160,19 @@ def table_1(experiments, epochs, stride):
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("oad", help="OAD's root folder")
-    parser.add_argument("--epochs", type=int, default=10, help="for Tables 3 and 4; the paper ran 100")
-    parser.add_argument("--short-epochs", type=int, default=5, help="for Table 1, the seeds and the choice of L1")
-    parser.add_argument("--stride", type=int, default=5, help="for Table 1 and the seeds; the paper's is 1")
+    parser.add_argument("--epochs", type=int, default=4, help="for Tables 3 and 4; the paper ran 100")
+    effort = {"type": int, "nargs": 2, "metavar": ("EPOCHS", "STRIDE")}
+    parser.add_argument("--l1-search", default=(3, 3), help="for the choice of L1's strength", **effort)
+    parser.add_argument("--table-1", default=(5, 20), help="for Table 1 and the seeds; the paper's are 100 1", **effort)
     parser.add_argument("--results", type=Path, default=Path("build/paper.json"), help="delete it to train again")
     args = parser.parse_args(arguments)
     experiments = Experiments(args.oad, args.results)
     plain = experiments.run(epochs=args.epochs, against_fp32=True)
-    l1 = choose_l1(experiments, args.short_epochs)
+    l1 = choose_l1(experiments, *args.l1_search)
     sparse = experiments.run(epochs=args.epochs, l1=l1)
     table_3(plain, sparse, l1, args.epochs)
     table_4_and_figure_8(plain, sparse, experiments.classes)
-    table_1(experiments, args.short_epochs, args.stride)
+    table_1(experiments, *args.table_1)
 
 
 if __name__ == "__main__":
