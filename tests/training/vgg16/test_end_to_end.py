@@ -1,6 +1,7 @@
 """The commands of docs/paper.md on tiny synthetic takes, with the real ImageNet weights."""
 
 import json
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +24,8 @@ def weights():
     try:
         return backbone.download()
     except kinecue.KinecueError as error:
+        if os.environ.get("CI"):
+            raise
         pytest.skip(str(error))
 
 
