@@ -96,10 +96,9 @@ def test_both_splits_of_uow_run_with_20_actions_and_no_action(narrow, validation
     run(f"train repeated {validation} -o uow.onnx {protocol} --epochs 1")
     # A take of 54 frames has 5 windows.
     assert kinecue.Detector("uow.onnx").info.details["windows"] == ([20, 5] if validation else [15, 5])
-    if not validation:
-        figures = json.loads(run("evaluate uow.onnx continuous --json").stdout)
-        assert np.shape(figures["confusion"]["frames"]) == (21, 21)
-        assert figures["frames"] == 54
+    figures = json.loads(run("evaluate uow.onnx continuous --json").stdout)
+    assert np.shape(figures["confusion"]["frames"]) == (21, 21)
+    assert figures["frames"] == 54
 
 
 def test_int8_features_are_close_to_those_of_pytorch_on_both_runtimes(convolutions, weights, monkeypatch):
