@@ -1,0 +1,105 @@
+"""The studio's folder: which takes it holds and where their files are. No name leads out of it."""
+
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from kinecue.core.errors import KinecueError
+from kinecue.io import find_recordings
+
+TRASH = ".trash"
+# No dot, so that a take cannot pass for a labels file or hide, and nothing that Windows refuses.
+_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)\w([\w ()+,-]{0,98}[\w)])?", re.IGNORECASE)
+
+
+class Project:
+    """A take goes by its path inside the folder, with forward slashes."""
+
+    def __init__(self, folder: Path) -> None:
+        with file_errors(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder.resolve()
+
+    def file(self, name: str) -> Path:
+        """The path of a file in the folder, whether or not it exists."""
+        path = self.folder / name
+        if "\0" in name or not self.holds(path):
+            raise KinecueError(f"{name}: it lies outside the project's folder. Copy the file in; a link is not enough.")
+        return path
+
+    def holds(self, path: Path) -> bool:
+        try:
+            return self.folder in path.resolve().parents
+        except (OSError, RuntimeError):  # A name too long for the system, or a loop of links.
+            return False
+
+    def name(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
+
+    def takes(self) -> list[str]:
+        try:
+            found = find_recordings(self.folder)
+        except KinecueError:  # There is none yet.
+            return []
+        return [self.name(path) for path in found if self.holds(path) and path.is_file()]
+
+    def take(self, name: str) -> Path:
+        if name not in self.takes():
+            raise KinecueError(f"{name}: there is no such take in the project. It may have been renamed or deleted.")
+        return self.folder / name
+
+    def labels(self, take: Path) -> Path:
+        return self.file(self.name(take.with_suffix(".labels.csv")))
+
+    def new_take(self) -> Path:
+        """The next `takeN.csv`. Neither it nor its labels exist."""
+        numbers = (re.fullmatch(r"take(\d{1,9})\..*", path.name, re.IGNORECASE) for path in self.folder.iterdir())
+        return self.folder / f"take{max((int(found[1]) for found in numbers if found), default=0) + 1}.csv"
+
+    def rename(self, take: Path, stem: str) -> Path:
+        """Give a take and its labels another name in the same folder."""
+        target = take.with_name(stem + take.suffix) if _NAME.fullmatch(stem) else None
+        if target is None or stem.lower().startswith(("subjects", "readme", "licen", "actionlabel")):
+            raise KinecueError(f"{stem!r} cannot name a take. Use letters, digits, spaces, - and _.")
+        if any(path.name.casefold().startswith(f"{stem.casefold()}.") for path in take.parent.iterdir()):
+            raise KinecueError(f"{stem}: the folder has files of that name already. Choose another.")
+        labels = self.labels(take)
+        with file_errors(take):
+            # Copied first and removed last, so that the take has its labels at whatever moment this is cut short.
+            if labels.exists():
+                shutil.copy2(labels, self.labels(target))
+            take.rename(target)
+            labels.unlink(missing_ok=True)
+        return target
+
+    def discard(self, take: Path) -> None:
+        """Move a take and its labels to the trash."""
+        with file_errors(take):
+            folder = self._new_trash()
+            for path in filter(Path.exists, (take, self.labels(take))):
+                path.rename(folder / path.name)
+
+    def keep_copy(self, path: Path) -> None:
+        """Copy a file to the trash, before it is replaced."""
+        with file_errors(path):
+            if path.exists():
+                shutil.copy2(path, self._new_trash())
+
+    def _new_trash(self) -> Path:
+        names = (f"{TRASH}/{time.strftime('%Y-%m-%d_%H.%M.%S')}_{n}" for n in count(1))
+        folder = next(path for path in map(self.file, names) if not path.exists())
+        folder.mkdir(parents=True)
+        return folder
+
+
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
+    """Turn a full disk, or a file that another program holds open, into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise KinecueError(f"{error.filename or path}: cannot be written: {error.strerror or error}.") from error
