@@ -1,42 +1,110 @@
 """Runs a model over labelled takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from kinecue.core.errors import warn
+from kinecue.core.errors import KinecueError, warn
 from kinecue.core.files import StrPath
+from kinecue.core.jobs import Executor, Progress, Result, Task
 from kinecue.core.recording import Take
+from kinecue.detection.batch import Model, option_files
 from kinecue.detection.decoder import Sensitivity
 from kinecue.detection.detector import Detector
 from kinecue.detection.model_file import read_info
 from kinecue.detection.scores import ScoreLog
 from kinecue.evaluation.outcome import Outcome, outcome_of, respelled
 from kinecue.evaluation.result import Evaluation
-from kinecue.io import find_takes
+from kinecue.io import TakeSource, find_takes
 
 
 def evaluate(
-    model: StrPath, data: StrPath | Sequence[StrPath], *, sensitivity: Sensitivity = 0.0, **reading: Any
+    model: StrPath,
+    data: StrPath | Sequence[StrPath],
+    *,
+    sensitivity: Sensitivity = 0.0,
+    jobs: int = 1,
+    cluster: str | None = None,
+    resume: StrPath | None = None,
+    keep_going: bool = False,
+    progress: Progress | None = None,
+    **reading: Any,
 ) -> Evaluation:
-    """Compare a model's detections with the labels of `data`, or of a benchmark's test split."""
-    read_info(model)
-    return evaluate_takes(model, (source.load() for source in find_takes(data, "test", **reading)), sensitivity)
+    """Compare a model's detections with the labels of `data`, or of a benchmark's test split.
+
+    `jobs`, `cluster` and `resume` are the fields of `Executor`. A take that cannot be evaluated is an error, or with
+    `keep_going` is left out and listed in the result's `failures`.
+    """
+    info, executor = read_info(model), Executor(jobs, cluster, resume)
+    sources = find_takes(data, "test", **reading)
+    failures: list[str] = []
+    if info.has_background:
+        opened = Model.of(model, sensitivity)
+        tasks = [Task(source.name, _assess_source, (opened, source), files_of(source)) for source in sources]
+        values = sift(executor.run(tasks, progress, "Evaluating"), failures, keep_going)
+        result = _pooled(model, info.classes, map(Outcome.from_dict, values))
+    else:
+        if executor != Executor():
+            warn("--jobs, --cluster and --resume are not used: a paper-protocol model uses every core, and its cache.")
+        result = evaluate_takes(model, (take for _, take in loaded(sources, failures, keep_going)), sensitivity)
+    return replace(result, failures=tuple(failures))
 
 
 def evaluate_takes(model: StrPath, takes: Iterable[Take], sensitivity: Sensitivity = 0.0) -> Evaluation:
+    """`evaluate` for takes that are in memory."""
     info = read_info(model)
     if not info.has_background:
         from kinecue.evaluation.windows import evaluate_windows
 
+        if sensitivity:
+            raise KinecueError(f"{model}: a paper-protocol model gives no events, so --sensitivity does not apply.")
         return evaluate_windows(model, info, respelled(takes, info.classes))
     detector = Detector(model, sensitivity=sensitivity)
-    result = Evaluation(str(model), tuple(assess(detector, take) for take in takes))
-    if unknown := result.labels[1 + len(info.classes) :]:
-        warn(f"the model was not trained on {', '.join(unknown)}, so those segments count as misses.")
-    return result
+    return _pooled(model, info.classes, (assess(detector, take) for take in takes))
 
 
 def assess(detector: Detector, take: Take) -> Outcome:
     (take,) = respelled([take], detector.info.classes)
     scores = ScoreLog(detector.info)
     return outcome_of(take, detector.info.classes, detector.detect(take.recording, scores), scores)
+
+
+def files_of(source: TakeSource) -> tuple[Any, ...]:
+    """What loading a take reads."""
+    return source.path, source.labels, *option_files(source.options._asdict())
+
+
+def sift(results: Iterable[Result], failures: list[str], keep_going: bool) -> Iterator[Any]:
+    """The values of the results that have one. The others raise, or with `keep_going` are added to `failures`."""
+    errors, succeeded = [], False
+    for result in results:
+        if result.error is None:
+            succeeded = True
+            yield result.value
+        elif keep_going:
+            errors.append(result.error)
+        else:
+            raise KinecueError(result.error)
+    if not succeeded:
+        raise KinecueError("\n".join(dict.fromkeys(failures + errors)))
+    failures += errors
+
+
+def loaded(sources: Sequence[TakeSource], failures: list[str], keep_going: bool) -> Iterator[tuple[TakeSource, Take]]:
+    """The takes that can be read, in this process."""
+    return sift(Executor().run([Task(source.name, _load, (source,)) for source in sources]), failures, keep_going)
+
+
+def _load(source: TakeSource) -> tuple[TakeSource, Take]:
+    return source, source.load()
+
+
+def _assess_source(model: Model, source: TakeSource) -> dict[str, Any]:
+    return assess(model.open(), source.load()).to_dict()
+
+
+def _pooled(model: StrPath, classes: Sequence[str], outcomes: Iterable[Outcome]) -> Evaluation:
+    result = Evaluation(str(model), tuple(outcomes))
+    if unknown := result.labels[1 + len(classes) :]:
+        warn(f"the model was not trained on {', '.join(unknown)}, so those segments count as misses.")
+    return result

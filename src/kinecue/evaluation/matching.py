@@ -23,16 +23,21 @@ def coverage(truth: Segment, detection: Segment) -> float:
     return shared / truth.duration if shared else 0.0
 
 
-def candidates(truths: Sequence[Segment], detections: Sequence[Segment]) -> list[tuple[int, int]]:
-    """Every `(truth index, detection index)` that overlaps with the same class and body. `truths` are by start."""
+def overlapping(truths: Sequence[Segment], detections: Sequence[Segment]) -> list[tuple[int, int]]:
+    """Every `(truth index, detection index)` of one body that shares time. `truths` are by start."""
     starts = [truth.start for truth in truths]
     reach = list(accumulate((truth.end for truth in truths), max))
     return [
         (i, j)
         for j, detection in enumerate(detections)
         for i in range(bisect_right(reach, detection.start), bisect_left(starts, detection.end))
-        if truths[i].label == detection.label and truths[i].body == detection.body and truths[i].overlap(detection)
+        if truths[i].body == detection.body and truths[i].overlap(detection) > ROUNDING
     ]
+
+
+def candidates(truths: Sequence[Segment], detections: Sequence[Segment]) -> list[tuple[int, int]]:
+    """The overlapping pairs that also have the same class."""
+    return [(i, j) for i, j in overlapping(truths, detections) if truths[i].label == detections[j].label]
 
 
 def match(

@@ -1,7 +1,8 @@
 """What a model made of one take."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,19 @@ class Outcome:
     detections: tuple[Segment, ...] | None = None
     """None for a model that classifies windows and cannot detect."""
     subject: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """For JSON, and for `from_dict`."""
+        return asdict(self) | {"confusion": self.confusion.tolist(), "action_confusion": self.action_confusion.tolist()}
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Outcome":
+        fields = fields | {"labels": tuple(fields["labels"])}
+        for name in ("confusion", "action_confusion"):
+            fields[name] = np.array(fields[name], dtype=np.int64)
+        for name in ("truths", "detections"):
+            fields[name] = None if fields[name] is None else tuple(Segment(**each) for each in fields[name])
+        return cls(**fields)
 
 
 def respelled(takes: Iterable[Take], classes: Sequence[str] = ()) -> list[Take]:

@@ -2,24 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from kinecue.core.events import BACKGROUND, Segment
+from kinecue.core.events import BACKGROUND
 from kinecue.evaluation import metrics
 from kinecue.evaluation.metrics import Pair, ratio, tally
+from kinecue.evaluation.mistakes import Mistake, mistakes_of
 from kinecue.evaluation.outcome import Outcome
 
 IOUS = (0.1, 0.3, 0.5, 0.6, 0.7)
 # Delays, the per-class counts and the list of mistakes use the first. Boundary scores use OAD's customary second.
 USUAL_IOU, BOUNDARY_IOU = 0.5, 0.6
-
-
-class Mistake(NamedTuple):
-    recording: str
-    kind: Literal["miss", "false event"]
-    segment: Segment
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +58,7 @@ class Evaluation:
     @cached_property
     def mistakes(self) -> list[Mistake]:
         """Misses and false events at IoU 0.5, by recording and time."""
-        mistakes = []
-        for outcome in self.outcomes:
-            if outcome.detections is not None:
-                total = tally([(outcome.truths, outcome.detections)], USUAL_IOU)
-                found = [Mistake(outcome.name, "miss", segment) for segment in total.missed]
-                found += [Mistake(outcome.name, "false event", segment) for segment in total.false]
-                mistakes += sorted(found, key=lambda mistake: mistake.segment.start)
-        return mistakes
+        return [mistake for outcome in self.outcomes for mistake in mistakes_of(outcome, USUAL_IOU)]
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `kinecue evaluate --json` prints it. Keys of `event_f1` and `map` are IoU thresholds."""
@@ -94,10 +82,7 @@ class Evaluation:
         return figures | {
             "per_class": per_class,
             "confusion": {"labels": self.labels, "frames": self.confusion.tolist(), "actions": actions.tolist()},
-            "mistakes": [
-                {"recording": name, "kind": kind, "label": s.label, "body": s.body, "start": s.start, "end": s.end}
-                for name, kind, s in self.mistakes
-            ],
+            "mistakes": [mistake.to_dict() for mistake in self.mistakes],
             "failures": self.failures,
         }
 

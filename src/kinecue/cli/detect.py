@@ -1,0 +1,105 @@
+"""`kinecue detect`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kinecue.cli.batch import finish, job_options, successes
+from kinecue.cli.options import reading_options
+from kinecue.cli.output import emit
+from kinecue.cli.sensitivity import sensitivity_option
+from kinecue.core.errors import KinecueError
+
+
+@click.command("detect")
+@click.argument("model")
+@click.argument("recordings", nargs=-1, required=True, metavar="RECORDING...")
+@click.option("--format", "style", type=click.Choice(["table", "csv", "jsonl"]), default="table", help="Of the output.")
+@click.option("--scores", type=Path, metavar="FILE.csv", help="Write each frame's class probabilities.")
+@sensitivity_option
+@click.option("-o", "--output", type=Path, metavar="DIR", help="Also write the detections as DIR/NAME.labels.csv.")
+@click.option("--elan", is_flag=True, help="With -o, write DIR/NAME.eaf for ELAN instead.")
+@click.option("--overwrite", is_flag=True, help="Let -o and --scores replace files that hold something else.")
+@job_options
+@reading_options
+def command(
+    model: str,
+    recordings: tuple[str, ...],
+    style: str,
+    scores: Path | None,
+    sensitivity: dict[str, float],
+    output: Path | None,
+    elan: bool,
+    overwrite: bool,
+    jobs: int,
+    cluster: str | None,
+    resume: str | None,
+    **reading: Any,
+) -> None:
+    """Find a model's actions in recordings, exactly as it would live.
+
+    RECORDING is a file, or a folder of them. Times are seconds from a recording's first frame.
+    """
+    from kinecue.cli import detections
+    from kinecue.core.events import Segment
+    from kinecue.core.jobs import Executor
+    from kinecue.detection.batch import Model, detection_tasks
+
+    if elan and not output:
+        raise KinecueError("--elan needs a folder to write to. Add -o DIR.")
+    executor = Executor(jobs, cluster, resume or (output and output / ".kinecue"))
+    opened = Model.of(model, sensitivity)
+    paths = _find(recordings)
+    if scores:
+        _check_scores(scores, paths, overwrite)
+    files = detections.label_files(paths, output, elan) if output else {}
+
+    found: list[tuple[str, Segment]] = []
+    failures: list[str] = []
+    header = [",".join(detections.COLUMNS)]
+    # Lines that are printed as they come would tear a progress bar on the same terminal.
+    stage = "" if style != "table" and click.get_text_stream("stdout").isatty() else "Detecting"
+    for name, value, *_ in successes(executor, detection_tasks(opened, paths, reading, scores), stage, failures):
+        segments = [Segment(**fields) for fields in value]
+        if files:
+            try:
+                detections.save_labels(segments, files[name], overwrite)
+            except KinecueError as error:
+                failures.append(str(error))
+        if style == "table":
+            found += [(name, segment) for segment in segments]
+        elif style == "csv":
+            emit(header + detections.csv_lines(name, segments))
+            header = []
+        else:
+            emit(detections.json_lines(name, segments))
+    if found:
+        emit(detections.table_lines(found))
+    elif style == "table" and len(failures) < len(paths):
+        emit(["No actions were detected."])
+    finish(failures, len(paths))
+
+
+def _find(names: tuple[str, ...]) -> list[Path]:
+    """A name that does not exist stays in the list, to fail in its turn like any other bad file."""
+    from kinecue.io import find_recordings
+
+    paths = list(map(Path, names))
+    existing = [path for path in paths if path.exists()]
+    return (find_recordings(existing) if existing else []) + [path for path in paths if not path.exists()]
+
+
+def _check_scores(scores: Path, recordings: list[Path], overwrite: bool) -> None:
+    """`--scores *.csv` would otherwise write over the first recording."""
+    from kinecue.detection.score_file import HEADER
+
+    if len(recordings) > 1:
+        raise KinecueError(f"--scores takes one recording, not {len(recordings)}. Run them one at a time.")
+    if not scores.exists():
+        return
+    if not scores.is_file() or scores.resolve() == recordings[0].resolve():
+        raise KinecueError(f"{scores}: scores cannot be written there. Name a new file.")
+    with scores.open("rb") as file:
+        if file.read(len(HEADER)) not in (b"", HEADER.encode()) and not overwrite:
+            raise KinecueError(f"{scores}: it does not hold scores, so it is kept. Name a new file, or --overwrite.")
