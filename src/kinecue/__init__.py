@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from kinecue.encoding import encode
     from kinecue.evaluation.evaluate import evaluate
     from kinecue.io import read, read_labels
-    from kinecue.training.api import cross_validate, train
+    from kinecue.training.api import train
+    from kinecue.training.cross_validation import cross_validate
 
 # Resolved on first use, so that `kinecue --help` loads neither NumPy nor a runtime.
 _HOMES = {
@@ -29,7 +30,7 @@ _HOMES = {
     "Layout": "core.layout",
     "Recording": "core.recording",
     "Segment": "core.events",
-    "cross_validate": "training.api",
+    "cross_validate": "training.cross_validation",
     "encode": "encoding",
     "evaluate": "evaluation.evaluate",
     "read": "io",

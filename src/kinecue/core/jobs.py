@@ -62,7 +62,7 @@ class Executor:
 
     def run(self, tasks: Sequence[Task], progress: Progress | None = None, stage: str = "") -> Iterator[Result]:
         """A result for each task, in order. A task that fails, or kills its process, does not stop the others."""
-        results = self._results(tasks)
+        results, said = self._results(tasks), set[str]()
         for done, task in enumerate(tasks):
             if progress:
                 progress(stage, done, len(tasks))
@@ -70,7 +70,9 @@ class Executor:
                 task.name, error=f"{task.name}: the process that worked on it died, perhaps for lack of memory."
             )
             for message in result.warnings:
-                warn(message)
+                if message not in said:
+                    said.add(message)
+                    warn(message)
             yield result
         if progress:
             progress(stage, len(tasks), len(tasks))
