@@ -3,6 +3,7 @@
 The parts are start, long, evaluate and jobs. `long` writes a 0.9 GB file into the temporary folder.
 """
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import kinecue
 from benchmarks.measure import KINECUE, Row, print_table, run
 from kinecue.cli.main import COMMANDS
 from kinecue.io import write_labels, write_recording
@@ -94,6 +96,8 @@ PARTS = {part.__name__: part for part in (start, long, evaluate, jobs)}
 
 
 def rows(*parts: str) -> Iterator[Row]:
+    # As pip does when it installs. An editable checkout may have no bytecode.
+    compileall.compile_dir(Path(kinecue.__file__).parent, quiet=1)
     with TemporaryDirectory() as folder:
         for part in parts or PARTS:
             yield from PARTS[part](Path(folder))
