@@ -1,0 +1,1 @@
+"""Frames from sensors, sockets and files in; events out to other programs."""

@@ -1,0 +1,142 @@
+"""From what a user types after `--from` and `--to` to sources and sinks."""
+
+import re
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TextIO
+
+from kinecue.core.errors import KinecueError, require
+from kinecue.core.layouts import KNOWN, get_layout
+from kinecue.live.frames import Skeleton
+from kinecue.live.guard import Address, Guard
+from kinecue.live.lines import LineSink, read_lines
+from kinecue.live.replay import performances, replay
+from kinecue.live.sink import Sink
+from kinecue.live.source import Source, log
+
+if TYPE_CHECKING:
+    from kinecue.live.websocket import Server
+
+_KINDS = {
+    "standard": r"-|std(in|out)|jsonl?(:-)?",
+    "ws": r"(ws|websocket)(:.*)?",
+    "osc": r"(osc|udp|osc[.+]udp)(:.*)?",
+    "webcam": r"(webcam|camera)(:(//)?\d{0,3})?|\d",
+    "demo": r"demo",
+    "unknown": r"[a-z][a-z0-9+.]+://.*|[\w.]*:\d+",
+}
+_LINES = (".jsonl", ".ndjson")
+
+
+class Endpoints:
+    """Opens sources and sinks, and closes them all at the end. A source and a sink may share a WebSocket address."""
+
+    def __init__(self, guard: Guard | None = None) -> None:
+        self._guard = guard or Guard(local_pages=True)
+        self._servers: dict[Address, Server] = {}
+        self._opened = ExitStack()
+
+    def source(self, spec: str, expected: Skeleton | None = None, speed: float = 1.0, **reading: Any) -> Source:
+        """`expected` is what senders' joints are, unless `reading`, the options of `kinecue.io`, has a `layout` or `up`."""
+        return self._opened.enter_context(self._source(spec, expected, speed, reading))
+
+    def sink(self, spec: str, patient: bool = False) -> Sink:
+        """`patient` lets a slow reader of lines hold up the stream, rather than lose any."""
+        sink = self._sink(spec, patient)
+        self._opened.callback(sink.close)
+        return sink
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _source(self, spec: str, expected: Skeleton | None, speed: float, reading: dict[str, Any]) -> Source:
+        kind = _kind(spec)
+        if kind == "demo":
+            return replay("demo", performances(), speed)
+        if kind == "webcam":
+            from kinecue.live.webcam import open_webcam
+
+            return open_webcam(
+                int(re.sub(r"\D", "", spec) or 0), bool(reading.get("mirror")), reading.get("pose_model")
+            )
+        if kind == "file" and Path(spec).suffix.lower() not in _LINES:
+            from kinecue.io import read_chunks
+
+            return replay(spec, read_chunks(spec, **reading), speed)
+        skeleton = _skeleton(spec, expected, reading.get("layout"), reading.get("up"))
+        if kind == "ws":
+            return self._server(spec).source(skeleton)
+        if kind == "osc":
+            require("live", "OSC", "pythonosc")
+            from kinecue.live.osc import listen
+
+            return listen(Address.parse(spec), skeleton, self._guard)
+        if kind == "file":
+            source = Source(spec, skeleton, "file", speed)
+            return source.start(read_lines(source.resources.enter_context(_open(spec, "rb")), source))
+        if sys.stdin.isatty():
+            log.warning("Reading frames as JSON lines from the keyboard. For other sources, see --from in --help.")
+        source = Source("standard input", skeleton, "pipe")
+        return source.start(read_lines(_unbuffered(sys.stdin), source), join=False)
+
+    def _sink(self, spec: str, patient: bool) -> Sink:
+        kind = _kind(spec)
+        if kind == "standard":
+            return LineSink("standard output", _unbuffered(sys.stdout), patient)
+        if kind == "ws":
+            return self._server(spec).sink()
+        if kind == "osc":
+            require("live", "OSC", "pythonosc")
+            from kinecue.live.osc import OscSink
+
+            return OscSink(Address.parse(spec))
+        if Path(spec).suffix.lower() not in (*_LINES, ".json", ".txt", ".log") and Path(spec).is_file():
+            raise KinecueError(f"--to {spec}: events would be added to this file as JSON lines. Name a .jsonl file.")
+        return LineSink(spec, self._opened.enter_context(_open(spec, "ab")), patient)
+
+    def _server(self, spec: str) -> "Server":
+        require("live", "WebSocket", "websockets")
+        from kinecue.live.websocket import Server
+
+        address = Address.parse(spec)
+        if address not in self._servers:
+            self._servers[address] = Server(address, self._guard)
+            self._opened.callback(self._servers[address].close)
+        return self._servers[address]
+
+
+def _kind(spec: str) -> str:
+    kind = next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, spec, re.IGNORECASE)), "file")
+    if kind == "unknown":
+        raise KinecueError(f"{spec}: an address is ws://HOST:PORT or osc://HOST:PORT.")
+    return kind
+
+
+def _skeleton(spec: str, expected: Skeleton | None, name: Any, up: str | None) -> Skeleton:
+    if name:
+        layout = get_layout(name)
+        if not expected or layout.joints != expected.layout.joints:
+            known = KNOWN.get(layout.name)
+            expected = Skeleton(layout, expected.dims if expected else 3, known.up if known else None)
+    if not expected:
+        raise KinecueError(f"{spec}: say which joints the sender has, as in --layout kinect-v2.")
+    return expected._replace(up=up.lower().rjust(2, "+")) if up else expected
+
+
+def _open(path: str, mode: str) -> Any:
+    try:
+        return Path(path).open(mode, buffering=0)
+    except OSError as error:
+        raise KinecueError(f"{path}: cannot be opened: {error.strerror}.") from error
+
+
+def _unbuffered(stream: TextIO) -> BinaryIO:
+    """A thread that is blocked in a buffered stream holds its lock, and Python aborts on that when it exits."""
+    return getattr(stream.buffer, "raw", stream.buffer)

@@ -1,0 +1,141 @@
+"""A live frame, and how it is read from JSON."""
+
+import json
+import math
+import reprlib
+from array import array
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kinecue.core.anatomy import squash, standard_name
+from kinecue.core.errors import KinecueError
+from kinecue.core.layout import Layout
+from kinecue.core.layouts import KNOWN
+from kinecue.core.recording import DEFAULT_BODY
+
+MAX_MESSAGE_BYTES = 2**20
+MAX_BODIES = 500
+"""In one frame, and followed at once."""
+MAX_NAME = 128
+"""Characters in a body's id."""
+
+
+class Skeleton(NamedTuple):
+    """What the joints of a stream's frames are."""
+
+    layout: Layout
+    dims: int
+    up: str | None = None
+
+
+class Frame(NamedTuple):
+    time: float
+    """Seconds on the sender's clock."""
+    bodies: dict[str, np.ndarray]
+    """`(joints, dims)` float32 by id, with NaN for a missing joint. Empty when nobody is in view."""
+    sender: int = 0
+    """Each connection is a sender, with a clock and bodies of its own."""
+
+
+class Hangup(NamedTuple):
+    """A sender has disconnected."""
+
+    sender: int
+
+
+class FrameParser:
+    """Checks what senders say. Each method raises a `KinecueError` that names the fault."""
+
+    def __init__(self, skeleton: Skeleton) -> None:
+        self._layout, self._dims = skeleton.layout, skeleton.dims
+        self._count = len(self._layout.joints)
+        self._index = lru_cache(maxsize=1024)(_joint_finder(self._layout))
+
+    def parse(self, message: str | bytes, sender: int = 0) -> Frame:
+        if len(message) > MAX_MESSAGE_BYTES:
+            raise KinecueError(f"it is longer than {MAX_MESSAGE_BYTES} bytes.")
+        try:
+            fields = json.loads(message)
+        except RecursionError:
+            raise KinecueError("its JSON is nested too deeply.") from None
+        except ValueError as error:
+            raise KinecueError(f"it is not JSON in UTF-8 ({error}).") from None
+        if not isinstance(fields, dict) or ("joints" in fields) == ("bodies" in fields):
+            raise KinecueError('a frame is an object with "time", and either "joints" or "bodies".')
+        bodies = {_name(fields.get("body")): fields["joints"]} if "joints" in fields else fields["bodies"]
+        if not isinstance(bodies, dict):
+            raise KinecueError('"bodies" must be an object, as in {"a": [[x, y, z], ...]}.')
+        return self.frame(fields.get("time"), bodies, sender)
+
+    def frame(self, time: Any, bodies: dict[Any, Any], sender: int = 0) -> Frame:
+        """A frame from decoded values. A body whose joints are None is not in view."""
+        if type(time) not in (int, float) or not abs(time) < 1e20:
+            raise KinecueError(f'"time" must be a number of seconds, not {reprlib.repr(time)}.')
+        if len(bodies) > MAX_BODIES:
+            raise KinecueError(f"it has {len(bodies)} bodies, and the limit is {MAX_BODIES}.")
+        poses = {_name(body): self._pose(joints) for body, joints in bodies.items() if joints is not None}
+        return Frame(float(time), poses, sender)
+
+    def _pose(self, joints: Any) -> np.ndarray:
+        count, dims = self._count, self._dims
+        if isinstance(joints, dict):
+            joints = self._in_order(joints)
+        if not isinstance(joints, list):
+            raise KinecueError("the joints must be a list, or an object keyed by their names.")
+        if len(joints) == count:
+            with suppress(TypeError, OverflowError):
+                if set(map(len, joints)) == {dims}:
+                    return self._array(chain.from_iterable(joints))
+            numbers = list(chain.from_iterable(map(self._point, joints)))
+        elif len(joints) == count * dims:
+            numbers = joints
+        else:
+            raise KinecueError(
+                f"it has {len(joints)} joints or numbers, but layout {self._layout.name} has {count} joints of {dims} "
+                "numbers. Send those, or name the sender's layout with --layout."
+            )
+        try:
+            return self._array([math.nan if number is None else number for number in numbers])
+        except (TypeError, OverflowError):
+            raise KinecueError("a coordinate is not a number.") from None
+
+    def _array(self, numbers: Iterable[float]) -> np.ndarray:
+        # Unlike NumPy, `array` refuses text and nested lists. It is also quicker.
+        return np.ndarray((self._count, self._dims), np.float32, array("f", list(numbers)))
+
+    def _point(self, joint: Any) -> list:
+        axes = "xyz"[: self._dims]
+        if joint is None:
+            return [None] * self._dims
+        if isinstance(joint, dict) and all(axis in joint for axis in axes):
+            return [joint[axis] for axis in axes]
+        if isinstance(joint, list) and len(joint) == self._dims:
+            return joint
+        raise KinecueError(f"a joint must be [{', '.join(axes)}] or null, not {reprlib.repr(joint)}.")
+
+    def _in_order(self, named: dict[str, Any]) -> list:
+        found = {self._index(name[:MAX_NAME]): joint for name, joint in named.items()}
+        if set(found) == {None}:
+            raise KinecueError(
+                f"none of its joint names, such as {reprlib.repr(next(iter(named)))}, is in layout {self._layout.name}."
+            )
+        return [found.get(i) for i in range(self._count)]
+
+
+def _joint_finder(layout: Layout) -> Callable[[str], int | None]:
+    index = {squash(joint): i for i, joint in enumerate(layout.joints)}
+    synonyms = KNOWN[layout.name].synonyms if layout.name in KNOWN else ""
+    return lambda name: index.get(squash(name), index.get(squash(standard_name(name, synonyms) or "")))
+
+
+def _name(body: Any) -> str:
+    if body is None or body == "":
+        return DEFAULT_BODY
+    if type(body) not in (str, int) or len(str(body)) > MAX_NAME or not str(body).isprintable():
+        raise KinecueError(f"a body's id is a whole number, or text of up to {MAX_NAME} printable characters.")
+    return str(body)

@@ -1,0 +1,124 @@
+"""OSC over UDP: frames in, and events out."""
+
+import re
+import select
+import socket
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pythonosc.osc_bundle import OscBundle
+from pythonosc.osc_message import OscMessage, ParseError
+from pythonosc.osc_message_builder import OscMessageBuilder
+
+from kinecue.core.errors import KinecueError
+from kinecue.live.frames import Frame, FrameParser, Skeleton
+from kinecue.live.guard import Address, Guard
+from kinecue.live.sink import Message, Sink
+from kinecue.live.source import Source
+
+_HEAD = re.compile(rb"(/[^\0]*)\0+,([dfih][sifdhN]*)\0")
+# From here on a 32-bit float's steps are 4 ms or more.
+_LATEST_SINGLE_TIME = 2**15
+_FIELDS = {
+    "start": ("id", "label", "body", "start", "confidence", "detected_at"),
+    "end": ("id", "label", "body", "start", "end", "confidence", "detected_at", "ended_at"),
+    "scores": ("time", "body"),
+}
+_TYPES = {"id": "i", "label": "s", "body": "s", "confidence": "f"}
+
+
+def listen(address: Address, skeleton: Skeleton, guard: Guard) -> Source:
+    udp = guard.bind(address, socket.SOCK_DGRAM)
+    with suppress(OSError):
+        udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**22)
+    source = Source(f"osc://{address._replace(port=udp.getsockname()[1])}", skeleton, "sensor")
+    source.resources.enter_context(udp)
+    return source.start(_receive(udp, source, OscParser(skeleton, guard)))
+
+
+def _receive(udp: socket.socket, source: Source, parser: "OscParser") -> Iterator[Frame]:
+    number = 0
+    while not source.closed:
+        if select.select([udp], [], [], 0.1)[0]:
+            number += 1
+            try:
+                yield from parser.parse(udp.recv(2**16))
+            except KinecueError as error:
+                source.skip(f"packet {number}", error)
+
+
+class OscParser:
+    def __init__(self, skeleton: Skeleton, guard: Guard) -> None:
+        self._frames, self._guard = FrameParser(skeleton), guard
+        self._numbers = len(skeleton.layout.joints) * skeleton.dims
+
+    def parse(self, packet: bytes) -> list[Frame]:
+        """A message's frame, or a bundle's frames: one for each time in it."""
+        by_time: dict[float, dict] = {}
+        for message in _messages(packet):
+            time, *values = self._arguments(message)
+            bodies = by_time.setdefault(time, {})
+            if values:
+                named = isinstance(values[0], str) or (len(values) == self._numbers + 1 and type(values[0]) is int)
+                bodies[values[0] if named else None] = values[named:] or None
+        return [self._frames.frame(time, bodies) for time, bodies in by_time.items()]
+
+    def _arguments(self, message: bytes) -> list:
+        head = _HEAD.match(message)
+        if not head:
+            raise KinecueError("it is not an OSC message of a time, optionally a body, and coordinates.")
+        path = head[1].decode(errors="replace")
+        token = re.fullmatch(r"(?:/([^/]+))?/kinecue/frame", path)
+        if not token or not self._guard.accepts(token[1]):
+            raise KinecueError(f"its address must be {'/TOKEN' * bool(self._guard.token)}/kinecue/frame.")
+        try:
+            arguments = OscMessage(message).params
+        except (ParseError, UnicodeError):
+            arguments = []
+        if len(arguments) != len(head[2]):
+            raise KinecueError("its arguments do not match their OSC type tags.")
+        if head[2].startswith(b"f") and abs(arguments[0]) >= _LATEST_SINGLE_TIME:
+            raise KinecueError("its time is a 32-bit float, too coarse at this size. Send a double, or count from 0.")
+        return arguments
+
+
+def _messages(packet: bytes) -> Iterator[bytes]:
+    """The messages of a packet, in order. python-osc's own reader of bundles never returns if a size is negative."""
+    waiting = [packet]
+    while waiting:
+        element = waiting.pop()
+        if not OscBundle.dgram_is_bundle(element):
+            yield element
+            continue
+        parts, at = [], 16
+        while at < len(element):
+            start, at = at + 4, at + 4 + int.from_bytes(element[at : at + 4], "big")
+            if at > len(element):
+                raise KinecueError("its OSC bundle is cut short.")
+            parts.append(element[start:at])
+        waiting += reversed(parts)
+
+
+class OscSink(Sink):
+    def __init__(self, address: Address) -> None:
+        super().__init__(f"osc://{address}")
+        try:
+            self._address = socket.getaddrinfo(*address, address.family, socket.SOCK_DGRAM)[0][4]
+        except (OSError, UnicodeError) as error:
+            raise KinecueError(f"{self.name}: this host cannot be found ({error}).") from error
+        self._socket = socket.socket(address.family, socket.SOCK_DGRAM)
+        self._socket.setblocking(False)
+
+    def send(self, message: Message) -> None:
+        builder = OscMessageBuilder(f"/kinecue/{message['type']}")
+        for field in _FIELDS[message["type"]]:
+            builder.add_arg(message[field], _TYPES.get(field, "d"))
+        for probability in message.get("scores", {}).values():
+            builder.add_arg(probability, "f")
+        try:
+            self._socket.sendto(builder.build().dgram, self._address)
+        except OSError:
+            self.dropped += 1
+
+    def close(self) -> None:
+        self._socket.close()

@@ -1,0 +1,169 @@
+"""From a source's frames to messages, with a detector for each sender."""
+
+import copy
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kinecue.core.events import BACKGROUND, Event
+from kinecue.core.files import StrPath
+from kinecue.detection.adapter import Adapter
+from kinecue.detection.decoder import Sensitivity
+from kinecue.detection.detector import RESTART, Detector
+from kinecue.detection.resampler import TIMEOUT
+from kinecue.live.frames import MAX_BODIES, Frame, Hangup
+from kinecue.live.sink import Message, Sink
+from kinecue.live.source import Source, log
+
+SILENCE = 2.0
+"""Seconds without a frame that end a sender's stream. Longer than a body's timeout, so that a hiccup changes nothing."""
+POLL = 0.1
+"""Seconds between looks at the clock and at Ctrl-C, which does not interrupt a wait on Windows."""
+_LONG_STEPS = 10
+
+
+@dataclass
+class _Stream:
+    detector: Detector
+    silent_for: float = 0.0
+    time: float = -math.inf
+    seen: dict[str, float] = field(default_factory=dict)
+    """The latest time of each body that is followed."""
+    long_steps: int = 0
+
+
+class Pipeline:
+    """Give `step` whatever `source.get` returns, None included. Every message goes to `emit`, on the same thread.
+
+    `body` follows only the body with that id. `lock` follows whoever comes first, until they are lost.
+    """
+
+    def __init__(
+        self,
+        model: StrPath,
+        source: Source,
+        emit: Callable[[Message], None],
+        *,
+        sensitivity: Sensitivity = 0.0,
+        scores: bool = False,
+        body: str | None = None,
+        lock: bool = False,
+        silence: float = SILENCE,
+    ) -> None:
+        layout, dims, up = source.skeleton
+        on_scores = self._emit_scores if scores else None
+        self._template = Detector(model, layout=layout, up=up, sensitivity=sensitivity, on_scores=on_scores)
+        self.info = info = self._template.info
+        Adapter(source.name, layout, dims, up, info.layout, info.dims, info.up)
+        self.frames = self.events = self.late = 0
+        """How many frames were handled, events started, and poses were repeats or late."""
+        self._source, self._emit = source, emit
+        self._body, self._lock = body, lock
+        self._silence = math.inf if source.kind == "file" else silence
+        self._streams: dict[int, _Stream] = {}
+        self._checked = 0.0
+
+    def step(self, item: Frame | Hangup | None) -> None:
+        if isinstance(item, Frame):
+            self._push(item)
+        elif item is not None:
+            self._end(item.sender)
+        elapsed = time.monotonic() - self._checked
+        if elapsed >= POLL / 2:
+            self._checked += elapsed
+            for sender, stream in list(self._streams.items()):
+                # Time in which this process did not run says nothing about the sender.
+                stream.silent_for += min(elapsed, 2 * POLL)
+                if stream.silent_for > self._silence + 2 * POLL:
+                    self._send(stream.detector.advance(stream.time + self._silence))
+                    self._end(sender)
+
+    def flush(self) -> None:
+        """Close every open event."""
+        for sender in list(self._streams):
+            self._end(sender)
+
+    def _push(self, frame: Frame) -> None:
+        stream = self._streams.get(frame.sender)
+        if stream is None:
+            stream = self._streams[frame.sender] = _Stream(_fork(self._template))
+        self._follow_clock(stream, frame.time)
+        self._send(stream.detector.push_bodies(self._followed(stream, frame), frame.time))
+        self.frames += 1
+        self.late += stream.detector.dropped
+        stream.detector.dropped = 0
+        stream.silent_for = 0.0
+
+    def _follow_clock(self, stream: _Stream, now: float) -> None:
+        if now < stream.time - RESTART:
+            stream.seen.clear()
+            stream.time = now
+        if now > stream.time:
+            stream.long_steps = stream.long_steps + 1 if now - stream.time > TIMEOUT else 0
+            if stream.long_steps == _LONG_STEPS:
+                log.warning(
+                    "%s: frames are %g s apart, so nothing can be detected. Their time must be in seconds.",
+                    self._source.name,
+                    now - stream.time,
+                )
+            stream.time = now
+            for name in [name for name, seen in stream.seen.items() if now - seen > TIMEOUT]:
+                del stream.seen[name]
+
+    def _followed(self, stream: _Stream, frame: Frame) -> dict[str, np.ndarray]:
+        bodies, refused = {}, 0
+        for name, joints in frame.bodies.items():
+            if self._body is not None and name != self._body:
+                continue
+            # Trackers fill unused slots with zeros, and those must not take the lock or keep it.
+            if self._lock and not np.nan_to_num(joints).any():
+                continue
+            if name not in stream.seen:
+                followed = sum(len(other.seen) for other in self._streams.values())
+                if followed >= (1 if self._lock else MAX_BODIES):
+                    refused += not self._lock
+                    continue
+            stream.seen[name] = max(frame.time, stream.seen.get(name, -math.inf))
+            bodies[name] = joints
+        if refused:
+            self._source.skip(f"{refused} new bodies at {frame.time:g} s", f"{MAX_BODIES} are followed already.")
+        return bodies
+
+    def _end(self, sender: int) -> None:
+        if stream := self._streams.pop(sender, None):
+            self._send(stream.detector.flush())
+
+    def _send(self, events: list[Event]) -> None:
+        for event in events:
+            self.events += event.type == "start"
+            self._emit(event.to_dict())
+
+    def _emit_scores(self, body: str, times: np.ndarray, probabilities: np.ndarray) -> None:
+        names = (BACKGROUND, *self.info.classes)
+        for moment, row in zip(times.tolist(), probabilities.astype(float).round(6).tolist(), strict=True):
+            scores = dict(zip(names, row, strict=True))
+            self._emit({"type": "scores", "time": round(moment, 6), "body": body, "scores": scores})
+
+
+def _fork(detector: Detector) -> Detector:
+    fork = copy.copy(detector)
+    fork._bodies = {}
+    return fork
+
+
+def run(source: Source, pipeline: Pipeline, sinks: Sequence[Sink], stopped: Callable[[], bool]) -> None:
+    """Detect until the source ends, every sink is dead or `stopped()`. Then close open events and deliver them."""
+    try:
+        while not (stopped() or all(sink.dead for sink in sinks)):
+            if all(sink.wait(POLL) for sink in sinks):
+                pipeline.step(source.get(POLL))
+    except EOFError:
+        pass
+    finally:
+        pipeline.flush()
+        for sink in sinks:
+            while not sink.wait(0.5, until_sent=True) and not stopped():
+                pass

@@ -1,0 +1,65 @@
+"""A webcam as a source."""
+
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from kinecue.core.errors import KinecueError
+from kinecue.core.files import StrPath
+from kinecue.core.recording import DEFAULT_BODY
+from kinecue.io.video.pose import DIMS, LAYOUT, UP, PoseFinder, opencv
+from kinecue.live.frames import Frame, Skeleton
+from kinecue.live.source import Source
+
+
+def open_webcam(index: int, mirror: bool, pose_model: StrPath | None) -> Source:
+    camera = opencv().VideoCapture(index)
+    source = Source(f"webcam:{index}", Skeleton(LAYOUT, DIMS, UP), "sensor")
+    try:
+        if not camera.isOpened():
+            raise KinecueError(
+                f"{source.name}: this camera cannot be opened. Close other programs that use it, allow camera access "
+                f"in the system's settings, or try webcam:{index + 1}."
+            )
+        finder = PoseFinder(pose_model, mirror)
+    except BaseException:
+        camera.release()
+        raise
+    return source.start(_poses(camera, finder, source))
+
+
+def _poses(camera: Any, finder: PoseFinder, source: Source) -> Iterator[Frame]:
+    """Pictures are fetched all the time and only the newest is used, or the driver would queue old ones."""
+    newest: list[tuple[float, np.ndarray | None]] = []
+    arrived, done = threading.Condition(), threading.Event()
+    origin = time.perf_counter()
+
+    def fetch() -> None:
+        working = True
+        while working and not done.is_set():
+            working, picture = camera.read()
+            with arrived:
+                source.stale += len(newest)
+                newest[:] = [(time.perf_counter() - origin, picture if working else None)]
+                arrived.notify()
+        camera.release()
+
+    fetcher = threading.Thread(target=fetch, daemon=True)
+    fetcher.start()
+    try:
+        while not source.closed:
+            with arrived:
+                if not arrived.wait_for(lambda: newest, 0.1):
+                    continue
+                moment, picture = newest.pop()
+            if picture is None:
+                raise KinecueError(f"{source.name}: the camera stopped giving pictures. Is it still plugged in?")
+            pose = finder.find(picture, moment)
+            yield Frame(round(moment, 6), {} if pose is None else {DEFAULT_BODY: pose[0]})
+    finally:
+        done.set()
+        fetcher.join(2)
+        finder.close()
