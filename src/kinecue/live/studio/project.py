@@ -55,10 +55,15 @@ class Project:
     def labels(self, take: Path) -> Path:
         return self.file(self.name(take.with_suffix(".labels.csv")))
 
-    def new_take(self) -> Path:
-        """The next `takeN.csv`. Neither it nor its labels exist."""
-        numbers = (re.fullmatch(r"take(\d{1,9})\..*", path.name, re.IGNORECASE) for path in self.folder.iterdir())
-        return self.folder / f"take{max((int(found[1]) for found in numbers if found), default=0) + 1}.csv"
+    def new_take(self, stem: str) -> Path:
+        """The next of `take1.csv`, `take2.csv`, ... for the stem `take`. Neither it nor its labels exist."""
+        names = (re.fullmatch(rf"{stem}(\d{{1,9}})\..*", path.name, re.IGNORECASE) for path in self.folder.iterdir())
+        return self.folder / f"{stem}{max((int(found[1]) for found in names if found), default=0) + 1}.csv"
+
+    def model(self) -> Path | None:
+        """The newest model in the folder, whether the studio or `kinecue train` wrote it."""
+        models = (path for path in self.folder.glob("[!.]*.onnx") if self.holds(path) and path.is_file())
+        return max(models, key=lambda path: path.stat().st_mtime_ns, default=None)
 
     def rename(self, take: Path, stem: str) -> Path:
         """Give a take and its labels another name in the same folder."""
@@ -83,11 +88,13 @@ class Project:
             for path in filter(Path.exists, (take, self.labels(take))):
                 path.rename(folder / path.name)
 
-    def keep_copy(self, path: Path) -> None:
-        """Copy a file to the trash, before it is replaced."""
-        with file_errors(path):
-            if path.exists():
-                shutil.copy2(path, self._new_trash())
+    def keep_copy(self, *paths: Path) -> None:
+        """Copy files to the trash, before they are replaced."""
+        if existing := [path for path in paths if path.exists()]:
+            with file_errors(existing[0]):
+                folder = self._new_trash()
+                for path in existing:
+                    shutil.copy2(path, folder)
 
     def _new_trash(self) -> Path:
         names = (f"{TRASH}/{time.strftime('%Y-%m-%d_%H.%M.%S')}_{n}" for n in count(1))

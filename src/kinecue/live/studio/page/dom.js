@@ -12,7 +12,7 @@ export function el(tag, { colour, ...properties } = {}, ...children) {
 
 /** Set an element's text, and hide it if there is none. */
 export function say(element, text) {
-  element.textContent = text ?? "";
+  element.textContent = text || "";
   element.hidden = !text;
 }
 

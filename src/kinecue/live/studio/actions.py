@@ -1,0 +1,126 @@
+"""What the page can ask for. Each action takes the request's fields, and returns what is sent back as JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from kinecue.core.errors import KinecueError
+from kinecue.core.layouts import KNOWN
+from kinecue.detection.detector import Detector
+from kinecue.live.studio import labels, sources
+from kinecue.live.studio.playback import Playback
+from kinecue.live.studio.project import Project
+from kinecue.live.studio.prompts import Plan, number
+from kinecue.live.studio.stage import Stage
+from kinecue.live.studio.training import MODEL, RESULTS, Training
+from kinecue.synthetic import DEMO_MODEL, GESTURES
+
+Fields = dict[str, Any]
+
+
+class UnfitError(KinecueError):
+    """A change of labels that can never be saved, unlike one that meets a locked or damaged file."""
+
+
+class Actions:
+    """`reading` holds the options with which takes are read, and `given` the source from the command line."""
+
+    def __init__(self, project: Project, stage: Stage, reading: Fields, given: sources.Choice | None) -> None:
+        self.project, self.stage, self.training = project, stage, Training(project, reading)
+        self._reading, self._given, self._playback = reading, given, Playback(reading)
+
+    def describe(self, _: Fields) -> Fields:
+        self.stage.use_model()
+        results = self.project.file(RESULTS)
+        return {
+            "folder": str(self.project.folder),
+            "takes": [self._listed(name) for name in self._finished_takes()],
+            "results": results.stat().st_mtime if results.exists() and self.project.file(MODEL).exists() else None,
+            "given": self._given and self._given.title,
+            "layouts": {name: known.dims for name, known in KNOWN.items()},
+            "demo_gestures": GESTURES,
+        }
+
+    def outline(self, fields: Fields) -> Fields:
+        return self._playback.outline(self._take(fields))
+
+    def part(self, fields: Fields) -> Fields:
+        if not (text := fields.get("number", "")).isdecimal() or len(text) > 9:
+            raise KinecueError("a part of a take goes by its number.")
+        return self._playback.part(self._take(fields), int(text))
+
+    def rename(self, fields: Fields) -> Fields:
+        return {"name": self.project.name(self.project.rename(self._take(fields), str(fields.get("to", "")).strip()))}
+
+    def discard(self, fields: Fields) -> None:
+        self.project.discard(self._take(fields))
+
+    def suggest(self, fields: Fields) -> Fields:
+        recording = self._playback.recording(self._take(fields))
+        model = self.project.model()
+        try:
+            found = Detector(model or DEMO_MODEL).detect(recording)
+        except KinecueError as error:
+            if model:
+                raise
+            raise KinecueError("suggestions need a model. Label a take or two, and train one.") from error
+        return {"labels": list(map(labels.to_page, found))}
+
+    def read_labels(self, fields: Fields) -> Fields:
+        found = labels.load(self.project, self._take(fields))
+        return {"labels": None if found is None else list(map(labels.to_page, found))}
+
+    def change_labels(self, fields: Fields) -> Fields:
+        try:
+            add, remove = (list(map(labels.from_page, fields.get(key, []))) for key in ("add", "remove"))
+            for segment in add:
+                labels.gesture_name(segment.label)
+        except (KinecueError, TypeError) as error:
+            raise UnfitError(str(error)) from error
+        found = labels.change(self.project, self._take(fields), add, remove, bool(fields.get("background")))
+        return {"labels": None if found is None else list(map(labels.to_page, found))}
+
+    def choose_source(self, fields: Fields) -> None:
+        given = self._given if fields.get("kind") == "given" else None
+        self.stage.choose(given or sources.from_page(fields, self.project, self._reading))
+
+    def switch_output(self, fields: Fields) -> None:
+        self.stage.outputs.switch(fields)
+
+    def set_sensitivity(self, fields: Fields) -> None:
+        self.stage.use_model(number(fields, "sensitivity", -1, 1))
+
+    def record(self, fields: Fields) -> None:
+        self.stage.record(Plan.from_page(fields))
+
+    def stop_recording(self, _: Fields) -> None:
+        self.stage.stop_recording()
+
+    def train(self, fields: Fields) -> None:
+        takes = [name for name in self._finished_takes() if self.project.labels(self.project.folder / name).exists()]
+        self.training.start(takes, fields)
+
+    def stop_training(self, _: Fields) -> None:
+        self.training.stop()
+
+    def results(self, _: Fields) -> Any:
+        try:
+            return json.loads(self.project.file(RESULTS).read_bytes())
+        except (OSError, ValueError) as error:
+            raise KinecueError("there are no results to show. Train a model.") from error
+
+    def _finished_takes(self) -> list[str]:
+        recorder = self.stage.recorder
+        return [name for name in self.project.takes() if not recorder or self.project.folder / name != recorder.path]
+
+    def _take(self, fields: Fields) -> Path:
+        path, recorder = self.project.take(str(fields.get("name"))), self.stage.recorder
+        if recorder and path == recorder.path:
+            raise KinecueError(f"{path.name}: it is still being recorded.")
+        return path
+
+    def _listed(self, name: str) -> Fields:
+        try:
+            return {"name": name, "labels": labels.counts(self.project, self.project.folder / name)}
+        except KinecueError as error:
+            return {"name": name, "labels": None, "problem": str(error)}

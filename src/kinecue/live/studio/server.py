@@ -1,0 +1,84 @@
+"""Starting the studio, and stopping it with nothing lost."""
+
+import ipaddress
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+
+from kinecue.detection.model_file import read_info
+from kinecue.live.endpoints import Endpoints
+from kinecue.live.frames import Skeleton
+from kinecue.live.guard import LOOPBACK, Address, Guard
+from kinecue.live.source import Source
+from kinecue.live.studio.actions import Actions
+from kinecue.live.studio.app import application
+from kinecue.live.studio.outputs import Outputs
+from kinecue.live.studio.project import Project
+from kinecue.live.studio.recorder import mend_interrupted
+from kinecue.live.studio.sources import DEMO, Choice
+from kinecue.live.studio.stage import Stage
+
+# The other reading options describe the file given with --from, and would misread the studio's own takes.
+_FOR_TAKES = ("fps", "layout", "up", "mirror", "pose_model")
+
+
+@contextmanager
+def opened(
+    folder: Path, source: str | None = None, sinks: Sequence[str] = (), token: str | None = None, **reading: Any
+) -> Iterator[Actions]:
+    """A project with its stream running. `source` and `sinks` are as for `kinecue live`."""
+    project = Project(folder)
+    mend_interrupted(project)
+    with Endpoints(Guard(token, local_pages=True)) as endpoints, ExitStack() as closing:
+
+        def open_given() -> Source:
+            info = read_info(model) if (model := project.model()) else None
+            return endpoints.source(str(source), info and Skeleton(info.layout, info.dims, info.up), **reading)
+
+        given = None if source in (None, "demo") else Choice("given", source, open_given)
+        stage = Stage(project, Outputs([endpoints.sink(sink) for sink in dict.fromkeys(sinks)]))
+        closing.callback(stage.close)
+        stage.use_model()
+        stage.choose(given or DEMO)
+        actions = Actions(project, stage, {name: reading[name] for name in _FOR_TAKES if reading.get(name)}, given)
+        closing.callback(actions.training.stop)
+        yield actions
+
+
+def serve(folder: Path, host: str, port: int, token: str | None, browser: bool, **settings: Any) -> None:
+    """Serve the page until Ctrl-C."""
+    guard = Guard(token)
+    address = Address(LOOPBACK if host == "localhost" else host, port)
+    with guard.bind(address) as listener, opened(folder, token=token, **settings) as actions:
+        url = _url(listener, token)
+        config = uvicorn.Config(
+            application(actions, guard),
+            log_level="error",
+            lifespan="off",
+            proxy_headers=False,
+            ws_max_size=1024,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=2,
+        )
+        # uvicorn sends itself the signal again once it has stopped, and by default this one would skip the clean-up.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            print(f"The studio is at {url} with its files in {folder}. Ctrl-C stops it.", file=sys.stderr, flush=True)
+            if browser:
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            uvicorn.Server(config).run([listener])
+
+
+def _url(listener: socket.socket, token: str | None) -> str:
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = "::1" if ":" in host else LOOPBACK
+    return f"http://{Address(host, port)}/" + (f"?token={token}" if token else "")
