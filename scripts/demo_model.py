@@ -1,7 +1,5 @@
 """Rebuilds the model that `kinecue demo` and the tests use: `python -m scripts.demo_model`."""
 
-from pathlib import Path
-
 import click
 
 from kinecue import synthetic

@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -195,12 +196,31 @@ def test_a_closed_pipe_ends_the_command_in_silence(model):
     assert process.communicate()[1] == ""
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_full_disk_is_one_message(model):
-    with Path("/dev/full").open("w") as full:
-        process = start("detect", model, "take.csv", stdout=full)
-    assert process.communicate()[1] == "Error: the results cannot be written: No space left on device.\n"
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_disk_that_fills_up_is_one_message(model, unbuffered):
+    resource = pytest.importorskip("resource")
+    with Path("out.txt").open("w") as file:
+        process = start(
+            *("detect", model, "take.csv"),
+            stdout=file,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert process.communicate()[1] == "Error: the results cannot be written: File too large.\n"
     assert process.returncode == 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
+def test_ctrl_c_stops_every_job_and_keeps_what_is_done(model):
+    for copy in range(300):
+        os.link("take.csv", f"take{copy}.csv")
+    arguments = ("detect", model, ".", "--format", "jsonl", "--jobs", "2", "--resume", "done")
+    process = start(*arguments, stdout=subprocess.PIPE, start_new_session=True)
+    for _ in range(100):  # By now both workers have started.
+        process.stdout.readline()
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate(timeout=30)[1].strip() == "Aborted!"
+    assert 50 <= len(list(Path("done").glob("*.result"))) < 300
 
 
 def test_output_is_utf8_whatever_the_code_page(model):

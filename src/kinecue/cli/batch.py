@@ -33,7 +33,10 @@ def bars_if(wanted: bool) -> AbstractContextManager[Callable[[str, int, int], No
 
 
 def successes(executor: "Executor", tasks: Sequence["Task"], stage: str, failures: list[str]) -> Iterator["Result"]:
-    """The results of the tasks that succeed, in order. The others are added to `failures`, for `finish`."""
+    """The results of the tasks that succeed, in order. The others are added to `failures`, for `finish`.
+
+    `stage` names the progress bar. Without one there is no bar.
+    """
     reused = 0
     with bars_if(len(tasks) > 1 and stage != "") as progress:
         for result in executor.run(tasks, progress, stage):

@@ -1,5 +1,6 @@
 """`kinecue detect`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,7 @@ def command(
     failures: list[str] = []
     header = [",".join(detections.COLUMNS)]
     # Lines that are printed as they come would tear a progress bar on the same terminal.
-    stage = "" if style != "table" and click.get_text_stream("stdout").isatty() else "Detecting"
+    stage = "" if style != "table" and sys.stdout.isatty() else "Detecting"
     for name, value, *_ in successes(executor, detection_tasks(opened, paths, reading, scores), stage, failures):
         segments = [Segment(**fields) for fields in value]
         if files:

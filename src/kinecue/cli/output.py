@@ -5,8 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-import click
-
 from kinecue.core.errors import KinecueError
 
 
@@ -39,8 +37,12 @@ def _width(text: str) -> int:
 
 def emit(lines: Sequence[str]) -> None:
     """Print as UTF-8, whatever the system's code page. Click ends quietly when a pipe is closed."""
+    rest = memoryview("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
     try:
-        click.echo("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"), nl=False)
+        sys.stdout.flush()
+        while rest:  # Unbuffered, a write to a disk that is filling up takes a part and raises nothing.
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.buffer.flush()
     except OSError as error:
         if error.errno == errno.EPIPE:
             raise

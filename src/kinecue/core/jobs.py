@@ -3,8 +3,8 @@
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, nullcontext
+from collections.abc import Callable, Generator, Sequence
+from contextlib import chdir, closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -60,25 +60,22 @@ class Executor:
         if self.jobs > 1 and self.cluster:
             raise KinecueError("give --jobs or --cluster, not both. A cluster uses all of its workers.")
 
-    def run(self, tasks: Sequence[Task], progress: Progress | None = None, stage: str = "") -> Iterator[Result]:
+    def run(self, tasks: Sequence[Task], progress: Progress | None = None, stage: str = "") -> Generator[Result]:
         """A result for each task, in order. A task that fails, or kills its process, does not stop the others."""
-        results, said = self._results(tasks), set[str]()
-        for done, task in enumerate(tasks):
-            if progress:
+        progress, said = progress or (lambda *_: None), set[str]()
+        progress(stage, 0, len(tasks))
+        with closing(self._results(tasks)) as results:
+            for done, (task, result) in enumerate(zip(tasks, results, strict=True), 1):
+                died = f"{task.name}: the process that worked on it died, perhaps for lack of memory."
+                result = result or Result(task.name, error=died)
+                for message in result.warnings:
+                    if message not in said:
+                        said.add(message)
+                        warn(message)
                 progress(stage, done, len(tasks))
-            result = next(results) or Result(
-                task.name, error=f"{task.name}: the process that worked on it died, perhaps for lack of memory."
-            )
-            for message in result.warnings:
-                if message not in said:
-                    said.add(message)
-                    warn(message)
-            yield result
-        if progress:
-            progress(stage, len(tasks), len(tasks))
-        next(results, None)  # Lets the workers go.
+                yield result
 
-    def _results(self, tasks: Sequence[Task]) -> Iterator[Result | None]:
+    def _results(self, tasks: Sequence[Task]) -> Generator[Result | None]:
         calls = [partial(_attempt, task, self.resume, Path.cwd() if self.cluster else None) for task in tasks]
         if self.cluster or min(self.jobs, len(calls)) > 1:
             from kinecue.core.workers import in_processes, on_cluster

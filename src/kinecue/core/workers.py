@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
@@ -16,7 +16,7 @@ Answer = TypeVar("Answer")
 CONNECT_SECONDS = 10
 
 
-def in_processes(calls: Sequence[Callable[[], Answer]], jobs: int) -> Iterator[Answer | None]:
+def in_processes(calls: Sequence[Callable[[], Answer]], jobs: int) -> Generator[Answer | None]:
     """Each process is a pool of its own, because a death breaks a whole pool and hides which call caused it."""
     threads = max(1, (os.cpu_count() or 1) // jobs)
     idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
@@ -60,7 +60,7 @@ def _follow_parent() -> None:
         os._exit(1)
 
 
-def on_cluster(calls: Sequence[Callable[[], Answer]], address: str) -> Iterator[Answer | None]:
+def on_cluster(calls: Sequence[Callable[[], Answer]], address: str) -> Generator[Answer | None]:
     """Dask gives the calls of a lost worker to others, and gives up on a call that has killed several."""
     require("cluster", "--cluster", "distributed")
     from distributed import Client, KilledWorker

@@ -1,6 +1,6 @@
 """Runs a model over labelled takes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -74,7 +74,7 @@ def files_of(source: TakeSource) -> tuple[Any, ...]:
     return source.path, source.labels, *option_files(source.options._asdict())
 
 
-def sift(results: Iterable[Result], failures: list[str], keep_going: bool) -> Iterator[Any]:
+def sift(results: Generator[Result], failures: list[str], keep_going: bool) -> Iterator[Any]:
     """The values of the results that have one. The others raise, or with `keep_going` are added to `failures`."""
     errors, succeeded = [], False
     for result in results:
@@ -84,6 +84,7 @@ def sift(results: Iterable[Result], failures: list[str], keep_going: bool) -> It
         elif keep_going:
             errors.append(result.error)
         else:
+            results.close()  # Or the workers would carry on for as long as someone holds the error.
             raise KinecueError(result.error)
     if not succeeded:
         raise KinecueError("\n".join(dict.fromkeys(failures + errors)))
