@@ -141,7 +141,7 @@ def _messages_on_stderr() -> Iterator[None]:
 
 @contextmanager
 def _stop_signals() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event. An exception instead could strike inside the detector, and leave a start without its end."""
+    """Ctrl-C sets the event. An exception could strike inside the detector, and leave a start without its end."""
     stop = threading.Event()
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
     before = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers}

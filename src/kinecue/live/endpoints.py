@@ -38,7 +38,7 @@ class Endpoints:
         self._opened = ExitStack()
 
     def source(self, spec: str, expected: Skeleton | None = None, speed: float = 1.0, **reading: Any) -> Source:
-        """`expected` is what senders' joints are, unless `reading`, the options of `kinecue.io`, has a `layout` or `up`."""
+        """`expected` is what senders' joints are, unless the `reading` options have a `layout` or `up`."""
         return self._opened.enter_context(self._source(spec, expected, speed, reading))
 
     def sink(self, spec: str, patient: bool = False) -> Sink:

@@ -39,7 +39,7 @@ def _lines(stream: RawIOBase | BinaryIO) -> Iterator[bytes]:
 
 
 class LineSink(Sink):
-    """Writes to an unbuffered stream from a thread of its own. With a full backlog, a `patient` one waits and others drop."""
+    """Writes to an unbuffered stream on a thread of its own. Unless `patient`, it drops what cannot wait."""
 
     def __init__(self, name: str, stream: RawIOBase | BinaryIO, patient: bool = False) -> None:
         super().__init__(name)

@@ -19,7 +19,7 @@ from kinecue.live.sink import Message, Sink
 from kinecue.live.source import Source, log
 
 SILENCE = 2.0
-"""Seconds without a frame that end a sender's stream. Longer than a body's timeout, so that a hiccup changes nothing."""
+"""Seconds without a frame that end a sender's stream. Over a body's timeout, so that a hiccup changes nothing."""
 POLL = 0.1
 """Seconds between looks at the clock and at Ctrl-C, which does not interrupt a wait on Windows."""
 _LONG_STEPS = 10

@@ -61,7 +61,7 @@ class Source:
         self._report = Reporter()
 
     def get(self, timeout: float) -> Frame | Hangup | None:
-        """The next item, or None after at most `timeout` seconds. Raises `EOFError` at the end, or the producer's error."""
+        """The next item, or None within `timeout` seconds. Raises `EOFError` at the end, or the producer's error."""
         with self._changed:
             if not self._items and self.kind == "sensor":
                 self._clocks.clear()
@@ -83,7 +83,7 @@ class Source:
         return None
 
     def put(self, item: Frame | Hangup) -> None:
-        """Add an item at once. Producers that can wait do so while `full`; for the others, the oldest frames give way."""
+        """Add an item at once. Producers that can wait do so while `full`. Otherwise the oldest frames give way."""
         with self._changed:
             self._items.append(item)
             self._poses += _weight(item)

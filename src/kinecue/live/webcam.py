@@ -10,12 +10,13 @@ import numpy as np
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.recording import DEFAULT_BODY
+from kinecue.io.video.model import pose_model
 from kinecue.io.video.pose import DIMS, LAYOUT, UP, PoseFinder, opencv
 from kinecue.live.frames import Frame, Skeleton
 from kinecue.live.source import Source
 
 
-def open_webcam(index: int, mirror: bool, pose_model: StrPath | None) -> Source:
+def open_webcam(index: int, mirror: bool, model: StrPath | None) -> Source:
     camera = opencv().VideoCapture(index)
     source = Source(f"webcam:{index}", Skeleton(LAYOUT, DIMS, UP), "sensor")
     try:
@@ -24,7 +25,7 @@ def open_webcam(index: int, mirror: bool, pose_model: StrPath | None) -> Source:
                 f"{source.name}: this camera cannot be opened. Close other programs that use it, allow camera access "
                 f"in the system's settings, or try webcam:{index + 1}."
             )
-        finder = PoseFinder(pose_model, mirror)
+        finder = PoseFinder(pose_model(model), mirror)
     except BaseException:
         camera.release()
         raise

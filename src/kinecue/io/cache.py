@@ -1,0 +1,10 @@
+"""Where Kinecue keeps what it can make or fetch again."""
+
+import os
+from pathlib import Path
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("KINECUE_CACHE") or user_cache_path("kinecue", appauthor=False))
