@@ -33,7 +33,7 @@ def test_an_installed_kinecue_runs_the_demo_and_with_its_extra_trains_on_it(sour
         succeed(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT, folder=tmp_path)
         url = next(tmp_path.glob("*.whl")).as_uri()
     elif (ROOT / ".git").exists():
-        url = f"git+{ROOT.as_uri()}"
+        url = ROOT.as_uri().replace("file://", "git+file://localhost")  # Older pips refuse a URL with no host.
     else:
         pytest.skip("this is not a git checkout")
     venv.create(tmp_path / "env", with_pip=True)
