@@ -12,7 +12,7 @@ from kinecue.live.studio.playback import Playback
 from kinecue.live.studio.project import Project
 from kinecue.live.studio.prompts import Plan, number
 from kinecue.live.studio.stage import Stage
-from kinecue.live.studio.training import MODEL, RESULTS, Training
+from kinecue.live.studio.training import RESULTS, Training
 from kinecue.synthetic import DEMO_MODEL, GESTURES
 
 Fields = dict[str, Any]
@@ -31,11 +31,13 @@ class Actions:
 
     def describe(self, _: Fields) -> Fields:
         self.stage.use_model()
-        results = self.project.file(RESULTS)
+        model, results = self.project.model(), self.project.file(RESULTS)
+        # Results say nothing about a model that came after them.
+        current = model and results.exists() and results.stat().st_mtime >= model.stat().st_mtime
         return {
             "folder": str(self.project.folder),
             "takes": [self._listed(name) for name in self._finished_takes()],
-            "results": results.stat().st_mtime if results.exists() and self.project.file(MODEL).exists() else None,
+            "results": results.stat().st_mtime if current else None,
             "given": self._given and self._given.title,
             "layouts": {name: known.dims for name, known in KNOWN.items()},
             "demo_gestures": GESTURES,
@@ -97,8 +99,9 @@ class Actions:
         self.stage.stop_recording()
 
     def train(self, fields: Fields) -> None:
-        takes = [name for name in self._finished_takes() if self.project.labels(self.project.folder / name).exists()]
-        self.training.start(takes, fields)
+        project = self.project
+        takes = (name for name in self._finished_takes() if not project.is_for_testing(name))
+        self.training.start([name for name in takes if project.labels(project.folder / name).exists()], fields)
 
     def stop_training(self, _: Fields) -> None:
         self.training.stop()
@@ -120,7 +123,8 @@ class Actions:
         return path
 
     def _listed(self, name: str) -> Fields:
+        take = {"name": name, "for_testing": self.project.is_for_testing(name)}
         try:
-            return {"name": name, "labels": labels.counts(self.project, self.project.folder / name)}
+            return take | {"labels": labels.counts(self.project, self.project.folder / name)}
         except KinecueError as error:
-            return {"name": name, "labels": None, "problem": str(error)}
+            return take | {"labels": None, "problem": str(error)}

@@ -15,14 +15,16 @@ def movement(times: np.ndarray, joints: np.ndarray) -> np.ndarray:
     """`(frames,)`: how far the busiest fifth of `(frames, joints, dims)` travels around each frame."""
     before = np.searchsorted(times, times - _SPAN / 2, side="right").clip(1) - 1
     after = np.searchsorted(times, times + _SPAN / 2).clip(max=len(times) - 1)
-    busiest = max(1, joints.shape[1] // 5)
     moved = np.zeros(len(times))
     for first in range(0, len(times), _FRAMES_AT_ONCE):
         part = slice(first, first + _FRAMES_AT_ONCE)
-        steps = joints[after[part]] - joints[before[part]]
-        squares = np.fmax(np.einsum("fjd,fjd->fj", steps, steps), 0)  # A missing joint did not move.
-        moved[part] = np.sqrt(np.sort(squares, axis=1)[:, -busiest:]).mean(axis=1)
+        moved[part] = _distance(joints[after[part]] - joints[before[part]])
     return moved
+
+
+def _distance(steps: np.ndarray) -> np.ndarray:
+    squares = np.fmax(np.einsum("fjd,fjd->fj", steps, steps), 0)  # A missing joint did not move.
+    return np.sqrt(np.sort(squares, axis=1)[:, -max(1, steps.shape[1] // 5) :]).mean(axis=1)
 
 
 def curve(recording: Recording, body: str) -> np.ndarray:
@@ -49,10 +51,13 @@ def fitted(times: np.ndarray, joints: np.ndarray, start: float, end: float) -> t
     if peak <= 3 * calm:
         return start, end
     moving = np.concatenate([[False], moved > calm + 0.15 * (peak - calm), [False]])
-    bursts = times[np.flatnonzero(np.diff(moving)).reshape(-1, 2) - [0, 1]]
-    # A burst that is over before the prompt, or starts after it, is something else, unless it follows straight on.
-    bursts = bursts[bursts[:, 1] > start]
-    kept = [i for i, (first, _) in enumerate(bursts) if first < end or (i and first - bursts[i - 1, 1] < 2 * _SPAN)]
-    if not kept or bursts[kept[-1], 1] - bursts[0, 0] < _SPAN:
+    bursts = [(i, j - 1) for i, j in np.flatnonzero(np.diff(moving)).reshape(-1, 2) if times[j - 1] > start]
+    if not bursts or times[bursts[0][0]] >= end:
         return start, end
-    return float(bursts[0, 0]), float(bursts[kept[-1], 1])
+    first, last = bursts[0]
+    away = _distance(joints - joints[first])
+    for i, j in bursts[1:]:
+        # After the prompt, movement belongs to the gesture if it follows straight on, or lets go of a held pose.
+        if times[i] < end or times[i] - times[last] < 2 * _SPAN or away[i] > max(away.max() / 2, 1.5 * away[j]):
+            last = j
+    return (float(times[first]), float(times[last])) if times[last] - times[first] >= _SPAN else (start, end)

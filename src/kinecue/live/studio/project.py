@@ -52,6 +52,10 @@ class Project:
             raise KinecueError(f"{name}: there is no such take in the project. It may have been renamed or deleted.")
         return self.folder / name
 
+    def is_for_testing(self, name: str) -> bool:
+        """As on the command line, a `test` folder beside a `train` folder is never trained on."""
+        return name.startswith("test/") and (self.folder / "train").is_dir()
+
     def labels(self, take: Path) -> Path:
         return self.file(self.name(take.with_suffix(".labels.csv")))
 

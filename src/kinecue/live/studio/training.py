@@ -55,12 +55,11 @@ class Training:
         problem = None
         try:
             with child:
-                child.stdin.write(json.dumps(job).encode() + b"\n")
-                child.stdin.flush()
+                child.stdin.write(json.dumps(job).encode())
+                child.stdin.close()
                 for message in map(json.loads, child.stdout):
                     problem = message.pop("problem", None)
                     self.status = self.status | message
-                child.wait()
         except OSError:  # It was stopped before it had read its job.
             child.wait()
         if child.returncode and not problem and child is self._child:

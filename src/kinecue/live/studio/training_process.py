@@ -1,11 +1,10 @@
-"""The child that trains. It reads its job as a JSON line, and writes its progress as JSON lines."""
+"""The child that trains. It reads its job as JSON, and writes its progress as JSON lines."""
 
 import json
 import os
 import shutil
 import signal
 import sys
-import threading
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +22,7 @@ from kinecue.training.api import train
 from kinecue.training.job import Progress
 
 _TRAINING_SETTINGS = ("epochs", "lookahead", "joints")
+_TIMES = ("start", "end", "detected_at", "ended_at")
 
 
 def run(project: Project, takes: list[str], settings: dict[str, Any], progress: Progress) -> None:
@@ -70,17 +70,16 @@ def _in_its_take(outcome: Outcome, project: Project, reading: dict[str, Any]) ->
     return replace(outcome, name=project.name(Path(outcome.name)), truths=truths, detections=detections)
 
 
-_TIMES = ("start", "end", "detected_at", "ended_at")
-
-
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the studio too, which then ends this process.
-    job = json.loads(sys.stdin.readline())
-    threading.Thread(target=_leave_with_the_studio, daemon=True).start()
+    job = json.load(sys.stdin)
     channel, sys.stdout = sys.stdout, sys.stderr
 
     def tell(**message: object) -> None:
-        print(json.dumps(message), file=channel, flush=True)
+        try:
+            print(json.dumps(message), file=channel, flush=True)
+        except OSError:  # The studio was killed.
+            os._exit(1)
 
     def progress(stage: str, done: int, total: int) -> None:
         tell(stage=stage, done=done, total=total)
@@ -89,12 +88,6 @@ def main() -> None:
         run(Project(Path(job["folder"])), job["takes"], job["settings"], progress)
     except KinecueError as error:
         tell(problem=str(error))
-
-
-def _leave_with_the_studio() -> None:
-    """The pipe closes even if the studio is killed."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,9 @@ export class Editor {
     const [start, end] = [from, clamp(to, low, high)].sort((a, b) => a - b);
     const label = rounded({ label: this.gesture, start, end, body: this.body });
     if (this.labels.some((other) => overlap(other, label))) return toast("That time has a label already.");
-    if (end - start >= SHORTEST) this.#save([label], []);
+    if (end - start >= SHORTEST) this.file.change({ add: [label] });
+    // Left selected, it would be renamed by choosing the gesture for the next one.
+    this.select(null);
   }
 
   /** Change the selected label, as far as its neighbours allow. */
@@ -111,7 +113,7 @@ export class Editor {
     const from = this.mark;
     this.mark = null;
     this.create(from, this.player.time);
-    this.select(null);
+    this.onchange();
   }
 
   async suggest() {

@@ -26,10 +26,12 @@ export async function refreshProject() {
   if (turn === asked && JSON.stringify(project) !== JSON.stringify(state.project)) update({ project });
 }
 
-/** Labels by gesture, over all takes. */
+export const trainingTakes = () => state.project.takes.filter((take) => take.labels && !take.for_testing);
+
+/** Labels by gesture, over the takes that are trained on. */
 export function gestureCounts() {
   const counts = new Map();
-  for (const [gesture, count] of state.project.takes.flatMap((take) => Object.entries(take.labels ?? {}))) {
+  for (const [gesture, count] of trainingTakes().flatMap((take) => Object.entries(take.labels))) {
     counts.set(gesture, (counts.get(gesture) ?? 0) + count);
   }
   return new Map([...counts].sort(([a], [b]) => a.localeCompare(b)));

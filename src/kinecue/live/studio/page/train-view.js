@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { colourOf } from "./colours.js";
 import { $, clock, el, plural, say, takeTitle } from "./dom.js";
 import "./results.js";
-import { gestureCounts, on, refreshProject } from "./state.js";
+import { gestureCounts, on, refreshProject, trainingTakes } from "./state.js";
 
 const ENOUGH = 15;
 const fields = $("train-form").elements;
@@ -27,12 +27,12 @@ on("project", ({ project }) => {
     el("output", {}, String(count)),
   ];
   $("examples").replaceChildren(...[...counts].flatMap(row));
-  const used = project.takes.filter((take) => take.labels).map((take) => take.name);
+  const used = trainingTakes().map((take) => take.name);
   const demos = used.filter((name) => /^demo\d+\.csv$/.test(name));
   const left = project.takes.length - used.length;
   const notes = [
     counts.size ? `From ${plural(used.length, "take")}.` : "There are no labels yet. Record a take with prompts, or label one.",
-    left && `Left out, with no labels: ${plural(left, "take")}.`,
+    left && `Left out: ${plural(left, "take")} with no labels${project.takes.some((take) => take.for_testing) ? " or in test/" : ""}.`,
     [...counts.values()].some((count) => count < ENOUGH) && `Aim for ${ENOUGH} of each, over three takes.`,
     demos.length && demos.length < used.length && `Delete the demo performer's takes first: ${demos.map(takeTitle).join(", ")}.`,
   ];
