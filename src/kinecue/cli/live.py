@@ -1,8 +1,7 @@
 """`kinecue live`: frames in, events out."""
 
 import signal
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -108,11 +107,11 @@ def command(
         # With one sink and a source that can wait, holding up the stream harms nobody.
         patient = len(targets) == 1 and source.kind != "sensor"
         sinks = [endpoints.sink(target, patient) for target in targets]
-        with _stop_signals() as stop:
+        with _stop_signals() as stopped:
             if origin != "-" or targets != ("-",):
                 route = f"from {source.name} to {', '.join(sink.name for sink in sinks)}"
                 click.echo(f"Detecting {route}. Ctrl-C stops.", err=True)
-            run(source, pipeline, sinks, stop.is_set)
+            run(source, pipeline, sinks, stopped)
         losses = {
             "malformed frames skipped": source.skipped,
             "stale frames dropped": source.stale,
@@ -140,13 +139,13 @@ def _messages_on_stderr() -> Iterator[None]:
 
 
 @contextmanager
-def _stop_signals() -> Iterator[threading.Event]:
-    """Ctrl-C sets the event. An exception could strike inside the detector, and leave a start without its end."""
-    stop = threading.Event()
+def _stop_signals() -> Iterator[Callable[[], bool]]:
+    """Ctrl-C is only noted. An exception could strike inside the detector, and leave a start without its end."""
+    caught: list[int] = []
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
-    before = {number: signal.signal(number, lambda *_: stop.set()) for number in numbers}
+    before = {number: signal.signal(number, lambda got, _: caught.append(got)) for number in numbers}
     try:
-        yield stop
+        yield lambda: bool(caught)
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

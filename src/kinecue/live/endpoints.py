@@ -66,7 +66,7 @@ class Endpoints:
             return open_webcam(
                 int(re.sub(r"\D", "", spec) or 0), bool(reading.get("mirror")), reading.get("pose_model")
             )
-        if kind == "file" and Path(spec).suffix.lower() not in _LINES:
+        if kind == "file" and Path(spec).suffix.lower() not in _LINES and not _is_pipe(spec):
             from kinecue.io import read_chunks
 
             return replay(spec, read_chunks(spec, **reading), speed)
@@ -79,12 +79,13 @@ class Endpoints:
 
             return listen(Address.parse(spec), skeleton, self._guard)
         if kind == "file":
-            source = Source(spec, skeleton, "file", speed)
-            return source.start(read_lines(source.resources.enter_context(_open(spec, "rb")), source))
+            source = Source(spec, skeleton, "pipe" if _is_pipe(spec) else "file", speed)
+            return source.start(read_lines(source.resources.enter_context(_open(spec, "rb")), source), join=False)
+        stream = _unbuffered(sys.stdin)
         if sys.stdin.isatty():
             log.warning("Reading frames as JSON lines from the keyboard. For other sources, see --from in --help.")
         source = Source("standard input", skeleton, "pipe")
-        return source.start(read_lines(_unbuffered(sys.stdin), source), join=False)
+        return source.start(read_lines(stream, source), join=False)
 
     def _sink(self, spec: str, patient: bool) -> Sink:
         kind = _kind(spec)
@@ -97,8 +98,8 @@ class Endpoints:
             from kinecue.live.osc import OscSink
 
             return OscSink(Address.parse(spec))
-        if Path(spec).suffix.lower() not in (*_LINES, ".json", ".txt", ".log") and Path(spec).is_file():
-            raise KinecueError(f"--to {spec}: events would be added to this file as JSON lines. Name a .jsonl file.")
+        if Path(spec).suffix.lower() not in (*_LINES, ".json", ".txt", ".log", ".out") and not _is_pipe(spec):
+            raise KinecueError(f"--to {spec}: a sink is -, a .jsonl file, ws://HOST:PORT or osc://HOST:PORT.")
         return LineSink(spec, self._opened.enter_context(_open(spec, "ab")), patient)
 
     def _server(self, spec: str) -> "Server":
@@ -130,6 +131,12 @@ def _skeleton(spec: str, expected: Skeleton | None, name: Any, up: str | None) -
     return expected._replace(up=up.lower().rjust(2, "+")) if up else expected
 
 
+def _is_pipe(spec: str) -> bool:
+    """Whether it names a pipe or a device."""
+    path = Path(spec)
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
 def _open(path: str, mode: str) -> Any:
     try:
         return Path(path).open(mode, buffering=0)
@@ -137,6 +144,8 @@ def _open(path: str, mode: str) -> Any:
         raise KinecueError(f"{path}: cannot be opened: {error.strerror}.") from error
 
 
-def _unbuffered(stream: TextIO) -> BinaryIO:
+def _unbuffered(stream: TextIO | None) -> BinaryIO:
     """A thread that is blocked in a buffered stream holds its lock, and Python aborts on that when it exits."""
+    if stream is None:
+        raise KinecueError("standard input or output is closed. Name another with --from or --to.")
     return getattr(stream.buffer, "raw", stream.buffer)

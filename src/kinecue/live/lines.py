@@ -3,6 +3,7 @@
 import errno
 import json
 import threading
+import time
 from collections.abc import Iterator
 from io import RawIOBase
 from typing import BinaryIO
@@ -10,7 +11,7 @@ from typing import BinaryIO
 from kinecue.core.errors import KinecueError
 from kinecue.live.frames import MAX_MESSAGE_BYTES, Frame, FrameParser
 from kinecue.live.sink import Message, Sink
-from kinecue.live.source import Source, log
+from kinecue.live.source import Source
 
 BACKLOG = 50_000
 """Lines that may wait for a slow reader."""
@@ -19,18 +20,24 @@ BACKLOG = 50_000
 def read_lines(stream: RawIOBase | BinaryIO, source: Source) -> Iterator[Frame]:
     """The frames of an unbuffered stream. Malformed lines are reported to `source`."""
     parser = FrameParser(source.skeleton)
-    for number, line in enumerate(_lines(stream), 1):
-        if line and not line.isspace():
-            try:
-                yield parser.parse(line)
-            except KinecueError as error:
-                source.skip(f"line {number}", error)
+    try:
+        for number, line in enumerate(_lines(stream), 1):
+            if line and not line.isspace():
+                try:
+                    yield parser.parse(line)
+                except KinecueError as error:
+                    source.skip(f"line {number}", error)
+    except OSError as error:
+        raise KinecueError(f"{source.name}: cannot be read: {error.strerror}.") from error
 
 
 def _lines(stream: RawIOBase | BinaryIO) -> Iterator[bytes]:
     """A line over the limit is cut short, so that it takes no more memory than that."""
     begun = b""
-    while block := stream.read(2**16):
+    while (block := stream.read(2**16)) != b"":
+        if block is None:  # The other program made the pipe non-blocking.
+            time.sleep(0.001)
+            continue
         lines = block.split(b"\n")
         lines[0] = begun + lines[0] if len(begun) <= MAX_MESSAGE_BYTES else begun
         begun = lines.pop()
@@ -98,10 +105,12 @@ class LineSink(Sink):
                 data, self._lines, self._busy = memoryview("".join(self._lines).encode()), [], True
             try:
                 while data:
-                    data = data[self._stream.write(data) or 0 :]
+                    written = self._stream.write(data) or 0
+                    data = data[written:]
+                    if not written:
+                        time.sleep(0.001)
             except (OSError, ValueError) as error:
                 # Windows reports a closed pipe as EINVAL.
                 if not isinstance(error, BrokenPipeError) and getattr(error, "errno", None) != errno.EINVAL:
                     self.failure = f"{self.name}: cannot be written: {getattr(error, 'strerror', error)}."
-                    log.warning("%s", self.failure)
                 self.dead = True

@@ -18,6 +18,8 @@ CAPACITY = 4096
 STALE = 1.0
 """Seconds by which the consumer may fall behind a sensor's clock before frames are dropped."""
 _FIRST_REPORTS = 50
+# A replay skips a gap of more seconds than this, so that one wild timestamp does not stop it for ever.
+_LONGEST_PAUSE = 60
 
 
 class Reporter:
@@ -159,7 +161,7 @@ class Source:
         due = item.time if self.kind == "sensor" else item.time / self._speed
         offset, latest = self._clocks.get(item.sender, (0.0, math.inf))
         now = time.perf_counter()
-        if item.time < latest - STALE:
+        if not latest - STALE <= item.time <= latest + _LONGEST_PAUSE:
             offset = now - due
         self._clocks[item.sender] = offset, item.time
         return now - due - offset

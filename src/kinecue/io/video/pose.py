@@ -26,7 +26,7 @@ def require_video() -> None:
     installed = version("mediapipe")
     if tuple(map(int, re.findall(r"\d+", installed)[:3])) > _LAST_SILENT_RELEASE:
         raise KinecueError(
-            f"mediapipe {installed} is installed, and releases after 0.10.33 may report usage to Google with no switch. "
+            f"mediapipe {installed} is installed, and releases after 0.10.33 may report usage to Google. "
             'Install one that does not: pip install "kinecue[video]"'
         )
 

@@ -1,0 +1,88 @@
+import gc
+import sys
+
+import numpy as np
+import pytest
+
+from kinecue.live.frames import MAX_BODIES, Frame, Hangup
+from kinecue.live.pipeline import Pipeline
+from kinecue.live.source import Source
+from tests.live.wire import detected, finished, frames, skeleton, squat_and_wave, until_mid_wave
+
+POSE = squat_and_wave().recording.joints[0, 0]
+
+
+def through(model, items, **settings):
+    sent = []
+    pipeline = Pipeline(model, Source("test", skeleton(), "pipe"), sent.append, **settings)
+    for item in items:
+        pipeline.step(item)
+    return sent
+
+
+def test_senders_keep_their_own_clocks_and_a_hangup_closes_only_its_events(model):
+    items = [
+        Frame(time + 5000 * sender, {name: bodies["0"]}, sender)
+        for time, bodies in frames(until_mid_wave())
+        for sender, name in enumerate(["0", "far"])
+    ]
+    sent = through(model, [*items, Hangup(0)])
+    assert finished([e for e in sent if e["body"] == "0"]) == detected(model, until_mid_wave())
+    assert [e["type"] for e in sent if e["body"] == "far"] == ["start", "end", "start"]
+    assert len({e["id"] for e in sent}) == 4
+
+
+def test_a_body_that_vanishes_closes_its_event(model):
+    items = [Frame(*frame) for frame in frames(until_mid_wave())]
+    sent = through(model, [*items, Frame(items[-1].time + 1.1, {})])
+    assert finished(sent) == detected(model, until_mid_wave())
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"), [({}, "ab ab b b"), ({"body": "b"}, "b b b b"), ({"lock": True}, "a a b b")]
+)
+def test_who_is_followed(model, settings, expected):
+    take = list(frames(squat_and_wave().recording))
+    items = [Frame(time, {"unused": POSE * 0, "a": bodies["0"], "b": bodies["0"]}) for time, bodies in take]
+    items += [Frame(time + items[-1].time + 0.03, {"b": bodies["0"]}) for time, bodies in take]
+    starts = {}
+    for event in through(model, items, **settings):
+        if event["type"] == "start":
+            starts[event["detected_at"]] = starts.get(event["detected_at"], "") + event["body"]
+    assert " ".join(starts.values()) == expected
+
+
+def test_scores_describe_their_own_frame(model):
+    take = squat_and_wave()
+    sent = through(model, [*(Frame(*frame) for frame in frames(take.recording)), Hangup(0)], scores=True)
+    rows = [message for message in sent if message["type"] == "scores"]
+    np.testing.assert_allclose([row["time"] for row in rows], take.recording.times, atol=1e-5)
+    for segment in take.segments:
+        scores = rows[int((segment.start + segment.end) * 15)]["scores"]
+        assert max(scores, key=scores.get) == segment.label
+        assert sum(scores.values()) == pytest.approx(1, abs=1e-4)
+
+
+def test_bodies_past_the_limit_wait_for_a_place(model, caplog):
+    crowd = Frame(0, dict.fromkeys(map(str, range(MAX_BODIES)), POSE * np.nan))
+    late = [Frame(i / 30, {"late": POSE}) for i in range(1, 90)]
+    sent = through(model, [crowd, *late], scores=True)
+    assert 1 < sent[0]["time"] < 1.1
+    assert f"{MAX_BODIES} are followed already" in caplog.text
+
+
+def test_time_in_milliseconds_is_pointed_out(model, caplog):
+    through(model, [Frame(33.0 * i, {"a": POSE}) for i in range(30)])
+    assert caplog.text.count("must be in seconds") == 1
+
+
+def test_bodies_and_senders_that_leave_hold_no_memory(model):
+    pipeline, blocks = Pipeline(model, Source("test", skeleton(), "sensor"), len), []
+    for sender in range(3):
+        for i in range(sender * 300, (sender + 1) * 300):
+            pipeline.step(Frame(i / 10, {str(i): POSE}))
+            pipeline.step(Frame(0, {}, i + 1))
+            pipeline.step(Hangup(i + 1))
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    assert blocks[2] - blocks[1] < 150
