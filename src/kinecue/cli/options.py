@@ -20,7 +20,8 @@ _READING = (
     click.option("--pose-model", metavar="FILE", help="The MediaPipe model that finds poses in a video."),
 )
 _LABELS = (
-    click.option("--tier", multiple=True, metavar="NAME", help="The ELAN tier or BORIS subject to use. Repeatable."),
+    click.option("--labels", metavar="FILE", help="The file of labels, where it is not named after its recording."),
+    click.option("--tier", multiple=True, metavar="NAME", help="The ELAN tier, BORIS subject or task. Repeatable."),
     click.option("--background", multiple=True, metavar="NAME", help="A label that means idle. Repeatable."),
     click.option("--actor", metavar="BODY", help="Who performs labels that name nobody. Default: who moves most."),
     click.option("--label-unit", type=_UNITS, help="The unit of label times, where the table does not say."),

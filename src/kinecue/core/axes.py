@@ -29,6 +29,8 @@ def infer_up(joints: np.ndarray, layout: Layout) -> str | None:
     if not len(rise):
         return None
     typical = median(rise)
+    if layout.name.endswith("mediapipe-pose"):
+        typical[2:] /= 4  # Its depth is a guess from one picture, and leans a standing person far towards the camera.
     axis = int(np.abs(typical).argmax())
     if abs(typical[axis]) <= 0.75 * np.linalg.norm(typical):
         return None

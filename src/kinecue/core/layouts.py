@@ -74,6 +74,8 @@ KNOWN = {
         "foot_*=ankle_*",
     ),
 }
+NUMBERED = "numbered"
+"""In place of a layout: unnamed joints stay numbers, with no bones or sides."""
 _OTHER_NAMES = {
     "ntu": "kinect-v2",
     "azure": "azure-kinect",
@@ -104,7 +106,17 @@ def get_layout(name: StrPath | Layout) -> Layout:
     found = names.get(key) or names.get(key.removeprefix("openpose"))
     if not found:
         raise KinecueError(f"there is no layout {str(name)!r}. Give one of {', '.join(KNOWN)}, or a .toml file.")
-    return connect(found, _joints(found))
+    return _known(found)
+
+
+@cache
+def _known(name: str) -> Layout:
+    return connect(name, _joints(name))
+
+
+def given_layout(name: StrPath | Layout | None) -> Layout | None:
+    """The layout that a `--layout` option names, if it names one."""
+    return None if name is None or name == NUMBERED else get_layout(name)
 
 
 def layouts_with(count: int, dims: int) -> list[str]:

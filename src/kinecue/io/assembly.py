@@ -1,6 +1,7 @@
 """From a file's rows of poses to a `Recording`: everything that all formats share."""
 
 import heapq
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from kinecue.core.axes import infer_up, up_vector
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.layout import Layout
-from kinecue.core.layouts import KNOWN, get_layout, layouts_with
+from kinecue.core.layouts import KNOWN, NUMBERED, get_layout, given_layout, layouts_with
 from kinecue.core.recording import DEFAULT_BODY, Recording, zeros_as_missing
 from kinecue.core.tracking import Tracker, extent
 from kinecue.io.options import Options
@@ -32,6 +33,7 @@ class Reading(NamedTuple):
     units: str | None = None
     unknown: tuple[tuple[str, str], ...] = ()
     """`(field, message)` for a `fps` or `layout` that the file does not give. The recording holds a stand-in."""
+    notes: tuple[str, ...] = ()
 
 
 class Assembler:
@@ -42,9 +44,15 @@ class Assembler:
         self._unknown: dict[str, str] = {}
         self._origin, self._previous = float(first.clock.min()), -np.inf
         self._rate = first.rate or options.fps or _STAND_IN_RATE
-        if not (first.rate or options.fps or np.ptp(first.clock) == 0):
+        if math.isnan(self._rate):
+            self._rate, self._unknown["fps"] = 1.0, f"{path}: {first.notes[0]}"
+        elif not (first.rate or options.fps or np.ptp(first.clock) == 0):
             self._unknown["fps"] = f"{path}: the file gives no time or rate. Give its frames a second, as in --fps 30."
         self._layout = self._choose_layout(first)
+        self._order = None
+        if isinstance(first.layout, Layout) and first.layout.joints != self._layout.joints:
+            same = set(first.layout.joints) == set(self._layout.joints)
+            self._order = first.layout.indices(self._layout.joints) if same else None
         self._up = options.up or first.up or self._confirmed_up(first)
         if self._up:
             up_vector(self._up, first.joints.shape[-1])
@@ -52,8 +60,10 @@ class Assembler:
 
     def _choose_layout(self, poses: Poses) -> Layout:
         if isinstance(poses.layout, Layout):
-            return poses.layout
+            return self._named_layout(poses.layout)
         _, count, dims = poses.joints.shape
+        if self._options.layout == NUMBERED:
+            return Layout(NUMBERED, tuple(f"joint{i}" for i in range(count)))
         if self._options.layout:
             layout = get_layout(self._options.layout)
             if len(layout.joints) != count:
@@ -66,17 +76,26 @@ class Assembler:
         fitting = [name for name in fitting if name in (poses.layout or ())] or fitting
         if len(fitting) == 1:
             return get_layout(fitting[0])
-        mend = f"Say which with --layout: {' or '.join(fitting)}" if fitting else "Name them with --layout FILE.toml"
+        mend = f"Say which with --layout: {' or '.join([*fitting, 'a .toml file of their names', NUMBERED])}"
         self._unknown["layout"] = f"{self._path}: its {count} joints have no names, so their layout is unknown. {mend}."
         return Layout("unknown", tuple(map(str, range(count))))
+
+    def _named_layout(self, named: Layout) -> Layout:
+        """The order of a file's columns does not matter. `--layout` adds bones to its names, or replaces strange ones."""
+        if given := given_layout(self._options.layout):
+            shared = len(set(given.joints) & set(named.joints))
+            if len(given.joints) == len(named.joints) and (shared == len(given.joints) or not (shared or named.parts)):
+                return given
+        known = named.name.removesuffix(", reordered")
+        return get_layout(known) if known != named.name else named
 
     def _confirmed_up(self, poses: Poses) -> str | None:
         """The tracker's usual up axis if the first poses stand that way. People convert axes without saying so."""
         known = KNOWN.get(self._layout.name)
-        usual = poses.usual_up or (known.up if known else None)
-        return (
-            usual if usual and infer_up(zeros_as_missing(poses.joints[:_FIRST_ROWS]), self._layout) == usual else None
-        )
+        usual = "-y" if poses.joints.shape[-1] == 2 else poses.usual_up or (known.up if known else None)
+        joints = zeros_as_missing(poses.joints[:_FIRST_ROWS, self._order or slice(None)])
+        with np.errstate(all="ignore"):
+            return usual if usual and infer_up(joints, self._layout) == usual else None
 
     def _place(self, poses: Poses, row: int) -> str:
         return f"{self._path}, " + (
@@ -86,8 +105,10 @@ class Assembler:
     def assemble(self, poses: Poses) -> Reading:
         poses = self._in_order(poses)
         joints = zeros_as_missing(poses.joints)
-        if poses.confidence is not None and self._options.min_confidence is not None:
-            joints = np.where((poses.confidence < self._options.min_confidence)[..., None], np.float32("nan"), joints)
+        if poses.confidence is not None and (unsure := _unsure(poses.confidence, self._options.min_confidence)).any():
+            joints = np.where(unsure[..., None], np.float32("nan"), joints)
+        if self._order:
+            joints = joints.take(self._order, axis=1)
         finite = np.isfinite(joints)
         present = np.ones(len(joints), dtype=bool)
         if not finite.all():
@@ -118,7 +139,7 @@ class Assembler:
         joints, name = spread(poses.joints, np.nan), str(self._path)
         recording = Recording(times, joints, spread(ids, ""), self._layout, name, poses.format, self._up)
         labels = None if poses.labels is None else spread(poses.labels, "")
-        return Reading(recording, numbers, labels, poses.units, tuple(self._unknown.items()))
+        return Reading(recording, numbers, labels, poses.units, tuple(self._unknown.items()), poses.notes)
 
     def _in_order(self, poses: Poses) -> Poses:
         """A file may list one body after another, but no body's time runs backwards."""
@@ -161,6 +182,13 @@ class Assembler:
             )
         kept = np.delete(np.arange(len(frames)), second[repeated])
         return poses.rows(kept), frames[kept]
+
+
+def _unsure(confidence: np.ndarray, least: float | None) -> np.ndarray:
+    """By default, the joints at 0, which means not tracked. Zeros throughout a pose are a field that nobody filled."""
+    if least is not None:
+        return confidence < least
+    return (confidence == 0) & (confidence > 0).any(axis=1, keepdims=True)
 
 
 def _slots(frames: np.ndarray, ids: np.ndarray) -> np.ndarray:

@@ -1,18 +1,25 @@
-"""Finding recordings, and the labels that belong to them, in the files and folders that a user names."""
+"""Finding recordings, and the takes that they make with their labels, in the files and folders that a user names."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kinecue.core.errors import KinecueError, warn
+from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.recording import Take
+from kinecue.io.options import Options
 from kinecue.io.registry import folder_format, is_recording
 
+if TYPE_CHECKING:
+    from kinecue.io.takes import TakeSource
+
 Paths = StrPath | Sequence[StrPath]
+_SIDE_FILE = re.compile(
+    r"\.labels\.\w+$|\.eaf$|^(subjects\.csv|licen[cs]e|readme|actionlabel|cross[-_](subject|view)|__macosx|~\$|\.)"
+)
 
 
 def _each(paths: Paths) -> Iterator[Path]:
@@ -27,51 +34,48 @@ def natural(path: Path) -> list[str | int]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", path.name))]
 
 
-def _is_side_file(path: Path) -> bool:
-    return bool(re.search(r"\.labels\.\w+$|^(subjects\.csv|licen[cs]e|readme|actionlabel|\.)", path.name.lower()))
+def _walk(path: Path, options: Options, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    try:
+        if not path.is_dir() or folder_format(path):
+            yield from [path] if path.is_dir() or not _SIDE_FILE.search(path.name.lower()) else []
+            return
+        children = sorted(path.iterdir(), key=natural)
+    except OSError as error:
+        raise KinecueError(f"{error.filename or path}: cannot be read: {error.strerror or error}.") from error
+    from kinecue.io.kinds import holds_labels
+
+    above |= {path.resolve()}  # A link may lead back up.
+    for child in children:
+        wanted = child.resolve() not in above if child.is_dir() else is_recording(child)
+        if wanted and not _SIDE_FILE.search(child.name.lower()) and not holds_labels(child, options):
+            yield from _walk(child, options, above)
 
 
-def _walk(path: Path) -> Iterator[Path]:
-    if not path.is_dir() or folder_format(path):
-        yield path
-        return
-    for child in sorted(path.iterdir(), key=natural):
-        if not _is_side_file(child) and child.name != "label" and (child.is_dir() or is_recording(child)):
-            yield from _walk(child)
-
-
-def find_recordings(paths: Paths) -> list[Path]:
+def find_recordings(paths: Paths, **options: Any) -> list[Path]:
     """The recordings among `paths` and in their folders. Files of labels and subjects are skipped."""
-    found = [recording for path in _each(paths) for recording in _walk(path) if not _is_side_file(recording)]
+    given = Options.of(**options)
+    found = [recording for path in _each(paths) for recording in _walk(path, given)]
     if not found:
         raise KinecueError(f"{', '.join(map(str, _each(paths)))}: there is no recording here.")
     return list(dict.fromkeys(found))
 
 
-def find_takes(paths: Paths, split: str = "train", **options: Any) -> list[Any]:
-    from kinecue.io.datasets import BENCHMARKS, pku_mmd, utkinect
-    from kinecue.io.options import Options
-    from kinecue.io.takes import TakeSource
+def find_takes(paths: Paths, split: str = "train", **options: Any) -> "list[TakeSource]":
+    """The labelled recordings among `paths`, not yet read. A benchmark's root folder gives those of its `split`."""
+    from kinecue.io.datasets import BENCHMARKS
+    from kinecue.io.kinds import holds_labels
+    from kinecue.io.pairing import Pairing
 
-    given, sources = Options.of(**options), []
+    given, sources, loose = Options.of(**options), [], []
     for path in _each(paths):
         modules = (import_module(f"kinecue.io.datasets.{name}") for name in BENCHMARKS if path.is_dir())
         if found := next(filter(None, (module.takes(path, split, given) for module in modules)), None):
             sources += found
-            continue
-        if (path / "train").is_dir() and (path / "test").is_dir():
-            path = path / split
-        for recording in find_recordings(path):
-            labels = recording / "label" / "label.txt" if recording.is_dir() else recording.with_suffix(".labels.csv")
-            if source := utkinect.source(recording, given) or pku_mmd.source(recording, given):
-                sources.append(source)
-            elif labels.exists() or recording.name.startswith("Seq"):
-                sources.append(TakeSource(recording, labels if labels.exists() else None, given))
-            else:
-                warn(f"{recording}: it has no labels file, and is left out.")
-    if not sources:
-        raise KinecueError("there are no labels.")
-    return sources
+        elif not holds_labels(path, given):
+            loose += _walk(path / split if (path / "train").is_dir() and (path / "test").is_dir() else path, given)
+    if not (sources or loose):
+        raise KinecueError(f"{', '.join(map(str, _each(paths)))}: there is no recording here.")
+    return sources + Pairing(given).takes(list(dict.fromkeys(loose)), required=not sources)
 
 
 def load_takes(paths: Paths, split: str = "train", **options: Any) -> list[Take]:

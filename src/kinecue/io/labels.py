@@ -1,6 +1,9 @@
 """What happens to labels whatever file they come from: tiers, frames to seconds, background and overlaps."""
 
 import math
+import re
+from collections.abc import Container
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -12,26 +15,65 @@ from kinecue.io.assembly import Reading
 from kinecue.io.options import Options
 from kinecue.io.parsed import Label
 from kinecue.io.registry import label_reader
-from kinecue.io.text import listed
+from kinecue.io.text import listed, read_bytes
 
 _INSTANT = 1e-6
 
 
 def load_labels(path: Path, options: Options, recording: Path | None = None) -> list[Label]:
-    """The labels of the chosen tiers."""
-    labels: list[Label] = label_reader(path)(path, options)
-    for label in labels:
-        if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
-            raise KinecueError(
-                f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It must end after it starts."
-            )
+    """The labels of the chosen tiers. Of a file that covers several recordings, those of `recording`."""
+    groups = by_recording(path, options)
+    labels = [label for group in groups.values() for label in group]
+    wanted = {tier.casefold() for tier in options.tier}
+    chosen = {stem(name) for name in wanted} & set(groups) - {""}
+    if own := recording and groups.get(recording_key(recording, groups)):
+        labels = own
+    elif chosen:
+        labels = [label for name in sorted(chosen) for label in groups[name]]
+    elif recording and len(groups) > 1:
+        raise KinecueError(
+            f"{path}: it has labels for {listed(groups)}, but not for {recording.stem}. Rename the recording, or choose "
+            "with --tier."
+        )
     tiers = dict.fromkeys(label.tier for label in labels if label.tier)
-    if options.tier and tiers:
-        wanted = {tier.casefold() for tier in options.tier}
+    wanted = {name for name in wanted if stem(name) not in chosen or name in map(str.casefold, tiers)}
+    if wanted and tiers:
         labels = [label for label in labels if label.tier.casefold() in wanted]
         if not labels:
             raise KinecueError(f"{path}: it has no labels on tier {listed(options.tier)}. It has {listed(tiers, 60)}.")
     return labels
+
+
+def by_recording(path: Path, options: Options) -> dict[str, list[Label]]:
+    """A file's labels, by the `stem` of the recording that they name."""
+    data = read_bytes(path)
+    # A large file that a whole folder shares would otherwise be parsed again for each take.
+    return (_remembered if len(data) > 2**16 else _parsed)(path, options, hash(data))
+
+
+def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]]:
+    groups: dict[str, list[Label]] = {}
+    for label in label_reader(path)(path, options):
+        if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
+            raise KinecueError(
+                f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It must end after it starts."
+            )
+        groups.setdefault(label.recording and stem(label.recording), []).append(label)
+    return groups
+
+
+_remembered = lru_cache(maxsize=1)(_parsed)
+
+
+def stem(name: str) -> str:
+    """A recording's name without its folder, ending and case, so that a video's labels fit its poses."""
+    return re.sub(r"\.(?=\w*[a-z])\w{2,8}$", "", re.split(r"[/\\]", name)[-1].casefold())
+
+
+def recording_key(recording: Path, groups: Container[str]) -> str:
+    """The name under which `groups` would list a recording."""
+    whole = recording.name.casefold()
+    return whole if whole in groups else stem(whole)
 
 
 def in_seconds(labels: list[Label], fps: float | None, reading: Reading | None = None) -> list[Label]:
@@ -41,21 +83,31 @@ def in_seconds(labels: list[Label], fps: float | None, reading: Reading | None =
     edges = np.array([(label.start, label.end + 1) for label in labels])
     if reading and len(times := reading.recording.times) > 1:
         numbers = np.arange(len(times)) if reading.numbers is None else reading.numbers
+        if (np.diff(numbers) < 0).any():
+            raise KinecueError(
+                f"{labels[0].place}: the labels count frames, but the recording's frame numbers go back."
+            )
+        edges = edges - (labels[0].first_frame if numbers[0] != labels[0].first_frame else 0)
         beyond = edges - edges.clip(numbers[0], numbers[-1])
         edges = np.interp(edges, numbers, times) + beyond * times[-1] / max(numbers[-1] - numbers[0], 1)
     elif fps:
-        edges = edges / fps
+        edges = (edges - labels[0].first_frame) / fps
     else:
         raise KinecueError(f"{labels[0].place}: the labels count frames, and the file gives no rate. Give --fps.")
     spans = zip(labels, edges.tolist(), strict=True)
-    return [label._replace(start=start, end=end, in_frames=False) for label, (start, end) in spans]
+    return [
+        label._replace(start=start, end=end, in_frames=False) if label.in_frames else label
+        for label, (start, end) in spans
+    ]
 
 
 def from_column(reading: Reading) -> list[Label]:
     """A label for each run of a body's frames with the same value in the label column."""
     recording, labels = reading.recording, []
     if reading.labels is None:
-        raise KinecueError(f"{recording.name}: it has no labels.")
+        raise KinecueError(
+            f"{recording.name}: it has no labels. Put them in a .labels.csv file, or give --columns label=NAME."
+        )
     ends = np.append(recording.times[1:], recording.duration)
     for body in recording.bodies:
         frames, slots = np.nonzero(recording.body_ids == body)

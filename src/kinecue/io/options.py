@@ -31,8 +31,10 @@ class Options(NamedTuple):
     """Whether a video shows its performer as in a mirror."""
     pose_model: StrPath | None = None
     """The MediaPipe model that finds poses in a video."""
+    labels: StrPath | None = None
+    """The file of labels, where it is not named after its recording."""
     tier: str | Sequence[str] = ()
-    """Which ELAN tiers, BORIS subjects or Label Studio tasks hold the labels."""
+    """Which ELAN tiers, BORIS subjects, or recordings of a shared file hold the labels."""
     background: str | Sequence[str] = ()
     """Labels that mean that nothing is happening."""
     actor: str | None = None

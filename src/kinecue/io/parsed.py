@@ -19,6 +19,10 @@ class Label(NamedTuple):
     in_frames: bool = False
     body: str = ""
     tier: str = ""
+    recording: str = ""
+    """In a file of labels for several recordings: the name of this one's."""
+    first_frame: int = 0
+    """The number that the labelling tool gives to a video's first frame."""
 
 
 class Poses(NamedTuple):
@@ -30,7 +34,8 @@ class Poses(NamedTuple):
     clock: np.ndarray
     """`(rows,)` float64: each row's time or frame number."""
     rate: float | None = None
-    """How far the clock goes in a second. None where it counts frames and the file gives no rate."""
+    """How far the clock goes in a second. None where it counts frames and the file gives no rate, and NaN where its
+    unit is in doubt, which the first of `notes` then explains."""
     layout: Layout | tuple[str, ...] | None = None
     """The layout, or for unnamed joints the layouts that this format's tool writes (None: any)."""
     ids: np.ndarray | None = None
@@ -48,6 +53,8 @@ class Poses(NamedTuple):
     """`(rows,)` strings: a label column."""
     lines: np.ndarray | None = None
     """`(rows,)`: where each row is in the file, for messages."""
+    notes: tuple[str, ...] = ()
+    """What was made of the file, for `inspect`."""
 
     def rows(self, index: slice | np.ndarray) -> "Poses":
         return Poses(*(field[index] if isinstance(field, np.ndarray) else field for field in self))  # type: ignore[arg-type]

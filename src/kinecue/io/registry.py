@@ -8,13 +8,20 @@ from typing import Any
 
 from kinecue.core.errors import KinecueError
 
+_TABLE, _LABEL_TABLE = "tables.reader:read", "labelling.table:read"
 # Each is `(a pattern for the end of the path, module:function)`, and the first that fits wins.
 # A recording's reader is `(path, options) -> Poses | Iterator[Poses] | Recording`.
 RECORDINGS = (
     (r"/joints_s\d\d_e\d\d\.txt", "datasets.utkinect:read"),
     (r"/\d{4}-[lmr]\.txt", "datasets.pku_mmd:read"),
     (r"/seq\d+_\d+\.csv", "datasets.precog:read"),
-    (r"\.(csv|tsv|txt)", "table:read"),
+    (r"\.(csv|tsv|txt)", _TABLE),
+    (r"\.(json|jsonl|ndjson)", "tools.json_poses:read"),
+    (r"\.skeleton", "tools.ntu:read"),
+    (r"\.trc", "tools.trc:read"),
+    (r"\.bvh", "tools.bvh:read"),
+    (r"\.c3d", "tools.c3d:read"),
+    (r"\.np[yz]", "tools.arrays:read"),
     (r"\.(mp4|mov|avi|mkv|webm|m4v|mpg|mpeg|wmv)", "video:read"),
 )
 # A reader of labels is `(path, options) -> list[Label]`.
@@ -22,7 +29,9 @@ LABELS = (
     (r"/label/label\.txt", "datasets.oad:read_labels"),
     (r"/actionlabel\.txt", "datasets.utkinect:read_labels"),
     (r"/\d{4}-[lmr]\.txt", "datasets.pku_mmd:read_labels"),
-    (r"\.(csv|tsv|txt)", "label_table:read"),
+    (r"\.(csv|tsv|txt)", _LABEL_TABLE),
+    (r"\.eaf", "labelling.elan:read"),
+    (r"\.(json|jsonl|ndjson)", "labelling.json_labels:read"),
 )
 
 
@@ -40,7 +49,19 @@ def folder_format(folder: Path) -> str | None:
     """The reader of a folder that is one recording, with a file for each frame."""
     if (folder / "skeleton").is_dir() and next((folder / "skeleton").glob("*.txt"), folder / "-").stem.isdigit():
         return "datasets.oad:read"
+    if files := frame_files(folder):
+        with files[0][2].open("rb") as file:
+            start = file.read(2**20)
+        # take1.json and take2.json are numbered too, but each holds many frames.
+        if len(re.findall(rb'(?i)"people"', start)) == 1 and not re.search(rb'(?i)"frames"|^[^{]*\[', start):
+            return "tools.json_poses:read_folder"
     return None
+
+
+def frame_files(folder: Path) -> list[tuple[str, int, Path]]:
+    """The JSON files of a folder that are numbered, as `(the rest of the name, number, path)`, in order."""
+    names = (re.fullmatch(r"(?i)(?!\.)(.*?)(\d{1,15})(_keypoints)?\.json", file.name) for file in folder.iterdir())
+    return sorted((name[1], int(name[2]), folder / name[0]) for name in names if name)
 
 
 def is_recording(path: Path) -> bool:
@@ -54,11 +75,13 @@ def is_labels(path: Path) -> bool:
 def recording_reader(path: Path) -> Callable[..., Any]:
     if not path.exists():
         raise KinecueError(f"{path}: there is no such file or folder.")
-    reader = folder_format(path) if path.is_dir() else _match(path, RECORDINGS) or "table:read"
+    reader = folder_format(path) if path.is_dir() else _match(path, RECORDINGS) or _TABLE
     if not reader:
         raise KinecueError(f"{path}: this folder is not one recording. Name a recording in it.")
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise KinecueError(f"{path}: spreadsheets are not read. Save the sheet as CSV.")
     return _load(reader)
 
 
 def label_reader(path: Path) -> Callable[..., Any]:
-    return _load(_match(path, LABELS) or "label_table:read")
+    return _load(_match(path, LABELS) or _LABEL_TABLE)

@@ -57,7 +57,10 @@ class TakeSource:
         if isinstance(self.labels, str):
             return [Label(0.0, reading.recording.duration, self.labels, self.name)]
         if self.labels is None:
-            return from_column(reading)
+            labels = from_column(reading)
+            if len(without_background(labels, self.options)) == len(labels) > 1:
+                warn("a label column names an action in every frame. If one label means idle, give --background NAME.")
+            return labels
         labels = load_labels(self.labels, self.options, self.path)
         tiers = dict.fromkeys(label.tier for label in labels)
         if len(tiers) > 1 and not self.options.tier:

@@ -1,5 +1,6 @@
 """Writing Kinecue's own recordings and labels, and labels for ELAN."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -66,10 +67,11 @@ def _write_rows(recording: Recording, file: BinaryIO, body: bool) -> None:
     file.write(table.write_csv(include_header=False, quote_style="never").encode())
 
 
-def write_labels(segments: Iterable[Segment], path: StrPath) -> None:
-    """Save labels or detections as `label,start,end`, with `body` if any names one."""
+def write_labels(segments: Iterable[Segment], path: StrPath, *, body: bool | None = None) -> None:
+    """Save labels or detections as `label,start,end` and `body`. By default that is left out for one nameless body."""
     segments = sorted(segments, key=lambda segment: (segment.start, segment.end))
-    body = any(segment.body not in ("", DEFAULT_BODY) for segment in segments)
+    if body is None:
+        body = any(segment.body not in ("", DEFAULT_BODY) for segment in segments)
     rows = [["label", "start", "end", "body"]] + [
         [csv_cell(each.label), str(round(float(each.start), 9)), str(round(float(each.end), 9)), csv_cell(each.body)]
         for each in segments
@@ -82,15 +84,22 @@ def write_elan(segments: Iterable[Segment], path: StrPath) -> None:
     """Save labels or detections as an ELAN file, with a tier for each body. Times are rounded to milliseconds."""
     from pympi import Eaf
 
+    from kinecue.io.labelling.elan import OWN_TIER
+
     document = Eaf(author="Kinecue")
     document.remove_tier("default")
     for segment in segments:
-        tier = f"actions {segment.body}".strip()
+        tier = f"{OWN_TIER} {segment.body}".strip()
         if tier not in document.tiers:
             document.add_tier(tier, part=segment.body or None)
         start = max(round(segment.start * 1000), 0)
-        document.add_annotation(tier, start, max(round(segment.end * 1000), start + 1), segment.label)
+        document.add_annotation(tier, start, max(round(segment.end * 1000), start + 1), _xml_text(segment.label))
     if not document.tiers:
-        document.add_tier("actions")
+        document.add_tier(OWN_TIER)
     with replacing(path) as scratch:
         document.to_file(str(scratch))
+
+
+def _xml_text(text: str) -> str:
+    """XML has no way to write most control characters."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", text)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kinecue.io import table
 from kinecue.io.options import Options
 from kinecue.io.parsed import Poses
+from kinecue.io.tables import reader
 from kinecue.io.takes import TakeSource
 
 FPS = 30.0
@@ -28,12 +28,12 @@ LAST_TRAINING_SUBJECT = 8
 
 def _is_precog(path: Path) -> bool:
     with path.open("rb") as file:
-        return bool(re.search(rb"HipCenter; ?Spine; ?ShoulderCenter", file.read(64)))
+        return bool(re.search(rb"(?i)HipCenter\W+Spine\W+ShoulderCenter", file.read(64)))
 
 
 def read(path: Path, options: Options) -> Iterator[Poses]:
     names = {str(number): name for number, name in enumerate(CLASSES)}
-    for poses in table.read(path, options):
+    for poses in reader.read(path, options):
         if poses.labels is not None and _is_precog(path):
             labels = np.array([names.get(label, label) for label in poses.labels.tolist()])
             poses = poses._replace(format="precog", rate=options.fps or FPS, up="+y", units="m", labels=labels)

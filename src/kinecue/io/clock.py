@@ -1,0 +1,78 @@
+"""What a column of times counts: seconds, milliseconds, microseconds, ticks, nanoseconds or frames."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from kinecue.core.recording import median
+from kinecue.io.cells import words
+from kinecue.io.options import TIME_UNITS, Options
+
+USUAL_RATES = (4.5, 130.0)
+"""Frames a second. A unit is inferred only if it is the one that puts the rate in this range."""
+_UNIT_WORDS = {
+    "s": "s|ss|secs?|seconds?",
+    "ms": "ms|msecs?|millis?|millisecs?|milliseconds?",
+    "us": "us|μs|usecs?|micros?|microsecs?|microseconds?",
+    "ticks": "ticks?",
+    "ns": "ns|nsecs?|nanos?|nanoseconds?",
+    "frames": "frames?",
+}
+_UNIT = re.compile("|".join(f"(?P<{unit}>{spellings})" for unit, spellings in _UNIT_WORDS.items()))
+_GLUED = re.compile(f"(timestamp|time|start|begin|end|stop|duration)({'|'.join(_UNIT_WORDS.values())})")
+_TIME = re.compile(r"t|ts|elapsed|clock|(unix|utc|device|system|relative|rel|elapsed|video|frame|date)?time(stamp)?s?")
+_FRAME = re.compile(r"(video)?frame(s|id|idx|index|no|nr|num|number|count|counter)?|image(id|name)?|imgid|sample(no)?")
+
+
+def split_unit(name: str) -> tuple[str, str | None]:
+    """`Start time (ms)` as `starttime` and `ms`."""
+    parts = words(re.sub(r"(?i)100\s*ns", "ticks", name))
+    if parts and (glued := _GLUED.fullmatch(parts[-1])) and glued[2] != "s":
+        parts = (*parts[:-1], *glued.groups())
+    units = [match.lastgroup for part in parts if (match := _UNIT.fullmatch(part))]
+    rest = "".join(part for part in parts if not _UNIT.fullmatch(part) and part not in ("hh", "mm", "in"))
+    return rest, next((unit for unit in units if unit != "frames"), units[0] if units else None)
+
+
+def is_time(name: str) -> bool:
+    rest, unit = split_unit(name)
+    return bool(_TIME.fullmatch(rest)) or (not rest and unit not in (None, "frames"))
+
+
+def is_frame(name: str) -> bool:
+    return bool(_FRAME.fullmatch("".join(words(name))))
+
+
+class Pace(NamedTuple):
+    rate: float | None
+    """How far the clock goes in a second. None if it counts frames, and NaN if its unit is in doubt."""
+    note: str
+    """What was made of the clock or, in doubt, what the user must give."""
+
+
+def pace(name: str, clock: np.ndarray, options: Options, *, whole: bool) -> Pace:
+    """The unit of a time column, from the user, its name or its steps. `whole`: it is written without decimals."""
+    stated = split_unit(name)[1]
+    if unit := options.time_unit or (stated != "frames" and stated):
+        return _in(unit, name)
+    steps = np.diff(clock)
+    step = float(median(steps[steps > 0])) if (steps > 0).any() else 0.0
+    if step < 1 / USUAL_RATES[0] or (step <= 2 and not whole):
+        return _in("s", name)
+    scales = {unit: scale for unit, scale in TIME_UNITS.items() if scale}
+    fitting = [unit for unit, scale in scales.items() if USUAL_RATES[0] <= scale / step <= USUAL_RATES[1]]
+    if len(fitting) != 1 and options.fps:
+        fitting = [unit for unit, scale in scales.items() if abs(math.log10(scale / step / options.fps)) < 0.3]
+        fitting = fitting or (["frames"] if whole and step < 8 else [])
+    if len(fitting) != 1:  # A clock that counts from 1970 shows its unit by its size.
+        fitting = [unit for unit, scale in scales.items() if 1e9 < clock[0] / scale < 4e9] or fitting
+    if len(fitting) == 1:
+        return _in(fitting[0], name)
+    choices = " or ".join(fitting) or "s, ms, us, ticks, ns, or frames with --fps"
+    return Pace(math.nan, f"{name!r} goes up in steps of {step:g}, in an unknown unit. Give --time-unit {choices}.")
+
+
+def _in(unit: str, name: str) -> Pace:
+    return Pace(TIME_UNITS[unit], f"time is {name!r}, in {unit}")

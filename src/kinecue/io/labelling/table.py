@@ -1,0 +1,96 @@
+"""Tables of labels: Kinecue's own, spreadsheets, Audacity, BORIS, and ELAN's tab-delimited export."""
+
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from kinecue.core.errors import KinecueError
+from kinecue.io.cells import clock_seconds, decimal_mark, is_clock, is_missing, name_of, number
+from kinecue.io.labelling.columns import Columns, find_columns
+from kinecue.io.options import TIME_UNITS, Options
+from kinecue.io.parsed import Label
+from kinecue.io.sheet import Row, find_separator, split_rows, too_wide, unix_lines, used_width
+from kinecue.io.text import decode, read_bytes
+
+
+def read(path: Path, options: Options) -> list[Label]:
+    text = decode(unix_lines(read_bytes(path)), path)
+    separator = find_separator(text)
+    # Audacity puts the frequencies of a spectral label on a line of their own.
+    rows = [row for row in split_rows(text, separator, path) if row[1][0].strip() != "\\"]
+    return from_rows(rows, separator, path, options)
+
+
+def from_rows(rows: list[Row], separator: str, path: Path, options: Options, row_word: str = "line") -> list[Label]:
+    if not rows:
+        return []
+    columns, rows = find_columns(rows, separator, path, options)
+    times = [column for role in ("start", "end", "duration") if (column := columns.roles.get(role)) is not None]
+    mark = decimal_mark((cells[i] for _, cells in rows for i in times if i < len(cells)), separator)
+    labels = []
+    for line, cells in rows:
+        place = f"{path}, {row_word} {line}"
+        if used_width(cells) > columns.width:
+            raise too_wide(place, cells, columns.width, separator)
+        if len(cells) < columns.least:
+            raise KinecueError(
+                f"{place}: the row has {len(cells)} of {columns.width} cells. It is cut short or no label."
+            )
+        labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, place, options)
+    return list(_paired(labels)) if "status" in columns.roles else [label for label, _ in labels]
+
+
+def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: Options) -> list[tuple[Label, str]]:
+    """A row's labels, each with its START or STOP."""
+    said = {role: cells[column] for role, column in columns.roles.items()}
+    unit = options.label_unit or columns.unit
+    in_frames = unit == "frames" and not is_clock(said["start"])
+
+    def seconds(role: str) -> float:
+        cell = said[role].strip()
+        try:
+            if is_clock(cell):
+                return clock_seconds(cell)
+            own = columns.duration_unit if role == "duration" and not options.label_unit else unit
+            stated = re.fullmatch(r"(.*\d) ?(s|ms)", cell)
+            value = number(stated[1] if stated else cell, mark) / (TIME_UNITS[stated[2] if stated else own] or 1)
+        except ValueError as error:
+            raise KinecueError(f"{place}: its {role} {error}.") from None
+        if not math.isfinite(value):
+            raise KinecueError(f"{place}: its {role} is {cell!r}. Give a time, or remove the row.")
+        return value
+
+    start = end = seconds("start")
+    if "end" in said and not (is_missing(said["end"]) and said.get("kind", "").strip().lower() == "point"):
+        end = seconds("end")
+    elif "duration" in said and "status" not in said and "end" not in said:
+        end = start + seconds("duration") - in_frames
+    body, tier, recording = (name_of(said.get(role, "")) for role in ("body", "tier", "recording"))
+    label = Label(start, end, "", place, in_frames, body, tier, recording)
+    if columns.tiers:
+        named = ((tier, name_of(cells[column])) for tier, column in columns.tiers)
+        return [(label._replace(name=name, tier=tier), "") for tier, name in named if name]
+    name = name_of(said.get("label", "")) or (tier or "action" if columns.may_be_nameless else "")
+    if not name:
+        raise KinecueError(f"{place}: the row has times but no label. Name it, or write background.")
+    return [(label._replace(name=name), said.get("status", "").strip().lower())]
+
+
+def _paired(events: list[tuple[Label, str]]) -> Iterator[Label]:
+    """BORIS gives a behaviour's START and STOP a row each."""
+    running: dict[tuple[str, ...], Label] = {}
+    for label, status in events:
+        key = label.name, label.tier, label.body, label.recording
+        if status == "point":
+            yield label
+        elif status == "start" and key not in running:
+            running[key] = label
+        elif status in ("stop", "end") and key in running:
+            yield running.pop(key)._replace(end=label.start)
+        else:
+            raise KinecueError(
+                f"{label.place}: {label.name!r} has {status.upper()!r} here. START and STOP must alternate."
+            )
+    for label in running.values():
+        raise KinecueError(f"{label.place}: {label.name!r} starts and never stops. The file is cut short.")

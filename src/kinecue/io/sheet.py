@@ -1,0 +1,104 @@
+"""Text as rows of cells, for tables of poses and of labels alike, and the `--columns` map that names their columns."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from io import StringIO
+from pathlib import Path
+
+from kinecue.core.anatomy import squash
+from kinecue.core.errors import KinecueError
+from kinecue.io.cells import count_numbers
+from kinecue.io.text import decode, listed
+
+MAX_COLUMNS = 20_000
+MAX_LINE_BYTES = 2**20
+SAMPLE_LINES = 200
+COMMAS_TWICE = "Commas seem to be both decimal marks and separators. Save it with semicolons or with decimal points."
+_SEPARATORS = "\t;|, "
+_KEYS = "time frame body label joint x y z confidence joints each start end duration".split()  # noqa: SIM905
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+
+def unix_lines(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def head(path: Path) -> str:
+    """The first lines of a file, from which its shape is told."""
+    with path.open("rb") as file:
+        data = file.read(2 * MAX_LINE_BYTES)
+    *lines, rest = unix_lines(data).split(b"\n", SAMPLE_LINES)
+    if len(lines) < SAMPLE_LINES and (len(data) < 2 * MAX_LINE_BYTES or not lines):
+        lines.append(rest)
+    if max(map(len, lines)) > MAX_LINE_BYTES:
+        raise KinecueError(f"{path}: a line is longer than 1 MiB, so this is not a table. Is it another kind of file?")
+    return decode(b"\n".join(lines), path)
+
+
+def find_separator(text: str) -> str:
+    """The separator that leaves the most whole numbers in the longest lines. That holds with decimal commas too."""
+    lines = sorted(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES], key=len)[-6:]
+
+    def merit(separator: str) -> tuple[int, int]:
+        rows = [next(csv.reader([line[:600]], delimiter=separator, skipinitialspace=True), []) for line in lines]
+        numbers = sum(count_numbers(cell) for cells in rows if len(cells) > 1 for cell in cells)
+        return numbers, sum(len(cells) > 1 for cells in rows)
+
+    return max((separator for separator in _SEPARATORS if separator in text), key=merit, default=",")
+
+
+def split_rows(text: str, separator: str, path: Path, first_line: int = 1) -> Iterator[Row]:
+    """The rows that have anything in them."""
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            if len(cells) > MAX_COLUMNS:
+                raise KinecueError(f"{path}, line {line}: it has {len(cells)} columns. The limit is {MAX_COLUMNS}.")
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise KinecueError(f"{path}, line {line}: {error}. Is a quotation mark left open?") from error
+
+
+def used_width(cells: Sequence[str]) -> int:
+    """The number of cells, but for empty ones at the end."""
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+
+
+def too_wide(place: str, cells: Sequence[str], width: int, separator: str) -> KinecueError:
+    split_numbers = separator == "," and not any(re.fullmatch(r"\s*-?\d*\.\d+\s*", cell) for cell in cells)
+    mend = (
+        COMMAS_TWICE
+        if split_numbers
+        else "Give every column a name, and put quotation marks round text that holds the separator."
+    )
+    return KinecueError(f"{place}: the row has {used_width(cells)} cells, but the table has {width} columns. {mend}")
+
+
+def column_map(spec: str | None) -> dict[str, str]:
+    """`time=Stamp,body=2` as a dictionary."""
+    pairs = [pair.partition("=") for pair in (spec or "").split(",") if pair.strip()]
+    chosen = {key.strip().lower(): value.strip() for key, _, value in pairs}
+    if not (set(chosen) <= set(_KEYS) and all(chosen.values())):
+        raise KinecueError(f"--columns {spec}: give pairs like time=Stamp,body=2. The keys are {', '.join(_KEYS)}.")
+    each = chosen.get("each", "xy")
+    if not (re.fullmatch("[xyzc-]+", each) and each.count("x") == each.count("y") == 1):
+        raise KinecueError(f"--columns each={each}: spell a joint's values with x, y, z, c and -, as in each=xyzc.")
+    return chosen
+
+
+def find_column(value: str, names: Sequence[str], path: Path) -> int | None:
+    """The column that a name or a number from 1 stands for. None for `none`."""
+    if value.isdecimal() and len(value) < 9 and 1 <= int(value) <= len(names):
+        return int(value) - 1
+    if squash(value) in (known := [squash(name) for name in names]):
+        return known.index(squash(value))
+    if value.lower() == "none":
+        return None
+    have = listed(filter(None, names), 12) or f"{len(names)} columns without names"
+    raise KinecueError(f"{path}: --columns names {value!r}, which is not a column. It has {have}.")

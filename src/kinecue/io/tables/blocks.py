@@ -1,0 +1,197 @@
+"""A table's rows as arrays, a few megabytes at a time.
+
+Polars parses large, regular files. It takes longer to import than a small file takes to read, and it cannot say on
+which line a fault is, so small files and any block that it doubts go through the `csv` module.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kinecue.core.anatomy import squash
+from kinecue.core.errors import KinecueError
+from kinecue.io.cells import clock_seconds, is_clock, is_missing, number
+from kinecue.io.sheet import MAX_LINE_BYTES, Row, split_rows, too_wide, unix_lines, used_width
+from kinecue.io.tables.plan import Plan
+from kinecue.io.tables.shape import Shape
+from kinecue.io.text import decode
+
+BLOCK_BYTES = 2**23
+POLARS_FROM_BYTES = 2**22
+_STATES = {"nottracked": 0, "inferred": 1, "tracked": 2, "low": 1, "medium": 2, "high": 3, "false": 0, "true": 1}
+
+
+class Block(NamedTuple):
+    values: np.ndarray
+    """`(rows, columns)` float32, for `Plan.values`."""
+    roles: dict[str, np.ndarray]
+    """`(rows,)` each: float64 for `time` and `frame`, and for the others an index into `Parser.words`."""
+    lines: np.ndarray
+
+
+class _Codes(dict[str, int]):
+    def __missing__(self, word: str) -> int:
+        return self.setdefault(word, len(self))
+
+
+class Parser:
+    def __init__(self, path: Path, shape: Shape, plan: Plan, ragged: bool) -> None:
+        """`ragged`: the format lets a row end early when its last joints are missing."""
+        self._path, self._shape, self._plan, self._ragged = path, shape, plan, ragged
+        self._clocks = {role: column for role, column in plan.roles.items() if role in ("time", "frame")}
+        self._texts = {role: column for role, column in plan.roles.items() if role not in self._clocks}
+        self.words = {role: _Codes() for role in self._texts}
+        times = (cells[plan.roles["time"]] for _, cells in shape.sample if "time" in plan.roles)
+        self.clock_text = any(map(is_clock, times))
+
+    def blocks(self) -> Iterator[Block]:
+        shape, line = self._shape, 1
+        plain = not (shape.packed or shape.repeat or shape.separator == " ")
+        fast = plain and self._path.stat().st_size > POLARS_FROM_BYTES
+        for data in self._whole_lines():
+            if line < shape.first_line:
+                *above, data = data.split(b"\n", shape.first_line - line)
+                line += len(above)
+            block = self._with_polars(data, line) if fast else None
+            yield block or self._with_csv(data, line)
+            line += len(block.lines) if block and b'"' not in data else data.count(b"\n")
+
+    def in_order(self) -> bool:
+        """Whether time rises over lines from all through the file. It does not where one body follows another."""
+        size, clocks = self._path.stat().st_size, []
+        if size <= BLOCK_BYTES or "body" not in self._texts or not self._clocks:
+            return True
+        with self._path.open("rb") as file:
+            for start in np.linspace(0, size, 66, dtype=int)[1:-1].tolist():
+                file.seek(start)
+                file.readline(MAX_LINE_BYTES)
+                with suppress(KinecueError):  # A fault is reported when its turn comes, with its line.
+                    block = self._with_csv(unix_lines(file.readline(2**16)), 1)
+                    clocks += block.roles[next(iter(self._clocks))][:1].tolist()
+        return clocks == sorted(clocks)
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        with self._path.open("rb") as file:
+            while data := file.read(BLOCK_BYTES):
+                rest = b"" if len(data) < BLOCK_BYTES else file.readline(MAX_LINE_BYTES)
+                if len(rest) == MAX_LINE_BYTES:  # The lines end in a bare carriage return, if at all.
+                    if (end := rest.find(b"\r")) < 0:
+                        raise KinecueError(f"{self._path}: a line is longer than 1 MiB. The file is damaged.")
+                    file.seek(end + 1 - len(rest), 1)
+                    rest = rest[: end + 1]
+                data += rest
+                for _ in range(8):  # A quoted cell may hold line ends.
+                    if b'"' in data and data.count(b'"') % 2:
+                        data += file.readline(MAX_LINE_BYTES)
+                yield unix_lines(data)
+
+    def _with_polars(self, data: bytes, line: int) -> Block | None:
+        import polars as pl
+
+        shape, plan = self._shape, self._plan
+        width = data.count(shape.separator.encode(), 0, data.find(b"\n")) + 1
+        if width < len(shape.names):
+            return None
+        types: dict[int, type[pl.DataType]] = dict.fromkeys(range(width), pl.String)
+        types |= dict.fromkeys(plan.values, pl.Float32)
+        types |= {column: pl.Float64 for role, column in self._clocks.items() if role != "time" or not self.clock_text}
+        try:
+            table = pl.read_csv(
+                data,
+                has_header=False,
+                separator=shape.separator,
+                decimal_comma=shape.mark == ",",
+                schema={str(column): kind for column, kind in types.items()},
+            )
+            columns = table.get_columns()
+            clocks = {
+                role: np.array([clock_seconds(cell or "") for cell in columns[column]])
+                if types[column] is pl.String
+                else columns[column].to_numpy()
+                for role, column in self._clocks.items()
+            }
+        except (pl.exceptions.PolarsError, ValueError):
+            return None
+        # Polars fills a short or empty row with nulls.
+        if columns[len(shape.names) - 1].has_nulls():
+            separators = np.count_nonzero(np.frombuffer(data, np.uint8) == ord(shape.separator))
+            if separators != table.height * (width - 1) or not clocks:
+                return None
+        extra = any(column.null_count() < table.height for column in columns[len(shape.names) :])
+        if extra or not all(np.isfinite(clock).all() for clock in clocks.values()):
+            return None
+        texts = {role: self._coded(role, columns[i].fill_null("").to_list()) for role, i in self._texts.items()}
+        values = pl.DataFrame([columns[column] for column in plan.values]).to_numpy(order="c", writable=True)
+        return Block(values, clocks | texts, np.arange(line, line + table.height))
+
+    def _coded(self, role: str, cells: list[str]) -> np.ndarray:
+        return np.fromiter(map(self.words[role].__getitem__, cells), np.int32, len(cells))
+
+    def _with_csv(self, data: bytes, line: int) -> Block:
+        shape, plan = self._shape, self._plan
+        text = decode(data, self._path, line)
+        rows = list(split_rows(text, shape.separator, self._path, line))
+        if shape.packed or shape.repeat:
+            rows = [(at, row) for at, cells in rows for row in shape.regular(cells, f"{self._path}, line {at}")]
+        unended = -1 if text.endswith("\n") else line + text.count("\n")
+        for at, cells in rows:
+            if len(cells) != len(shape.names):
+                self._fit(at, cells, at == unended)
+        columns, mark = plan.values, shape.mark
+        scores = len(plan.points) * ("c" in plan.axes)
+        values = self._numbers(rows, columns[: len(columns) - scores], lambda cell: number(cell, mark))
+        if scores:
+            states = self._numbers(rows, columns[-scores:], lambda cell: _confidence(cell, mark))
+            values = np.hstack([values, states])
+        roles = {role: self._coded(role, [cells[i] for _, cells in rows]) for role, i in self._texts.items()}
+        for role, column in self._clocks.items():
+            parse = clock_seconds if role == "time" and self.clock_text else lambda cell: number(cell, mark)
+            roles[role] = self._numbers(rows, [column], parse)[:, 0]
+            if not (known := np.isfinite(roles[role])).all():
+                raise KinecueError(f"{self._place(rows[known.argmin()][0], column)}: the row has no {role}.")
+        with np.errstate(over="ignore"):
+            return Block(values.astype(np.float32), roles, np.array([at for at, _ in rows], dtype=int))
+
+    def _fit(self, line: int, cells: list[str], unended: bool) -> None:
+        """A row may end before the first joint, for a frame with nobody in it, or after the last. Elsewhere it is cut."""
+        width, used, place = len(self._shape.names), self._plan.values, f"{self._path}, line {line}"
+        if len(cells) > width and used_width(cells) > width:
+            raise too_wide(place, cells, width, self._shape.separator)
+        nobody = self._ragged or all(is_missing(cells[column]) for column in used if column < len(cells))
+        if len(cells) <= max(used) and (unended or not nobody):
+            raise KinecueError(
+                f"{place}: the row ends after {len(cells)} of {width} cells. The file is cut short or damaged."
+            )
+        cells += [""] * (width - len(cells))
+
+    def _numbers(self, rows: list[Row], columns: list[int], parse: Callable[[str], float]) -> np.ndarray:
+        pick = itemgetter(*columns) if len(columns) > 1 else lambda cells: (cells[columns[0]],)
+        cells = list(chain.from_iterable(pick(cells) for _, cells in rows))
+        quick = [cell or "nan" for cell in cells] if "" in cells else cells
+        if self._shape.mark == "," and cells:
+            quick = "\0".join(quick).replace(".", "?").replace(",", ".").split("\0")
+        try:
+            return np.fromiter(map(float, quick), float).reshape(len(rows), len(columns))
+        except ValueError:
+            numbers = np.empty(len(cells))
+        for i, cell in enumerate(cells):
+            try:
+                numbers[i] = parse(cell)
+            except ValueError as error:
+                row, column = divmod(i, len(columns))
+                raise KinecueError(f"{self._place(rows[row][0], columns[column])}: {error}.") from None
+        return numbers.reshape(len(rows), len(columns))
+
+    def _place(self, line: int, column: int) -> str:
+        name = self._shape.names[column]
+        return f"{self._path}, line {line}, column {column + 1}" + (f" ({name})" if name else "")
+
+
+def _confidence(cell: str, mark: str) -> float:
+    state = _STATES.get(squash(cell))
+    return number(cell, mark) if state is None else state

@@ -1,0 +1,162 @@
+"""Reading a table of poses. A wide one comes in pieces, so that its length does not matter."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from kinecue.core.errors import KinecueError
+from kinecue.io.cells import is_missing, name_of
+from kinecue.io.clock import Pace, pace
+from kinecue.io.coordinates import LENGTH_UNITS
+from kinecue.io.naming import MEDIAPIPE, identify
+from kinecue.io.options import Options
+from kinecue.io.parsed import Poses
+from kinecue.io.tables.blocks import Block, Parser
+from kinecue.io.tables.plan import Plan, make_plan
+from kinecue.io.tables.shape import Shape, find_shape
+from kinecue.io.text import listed
+
+_DAY = 86400
+
+
+def read(path: Path, options: Options, *, ragged: bool = False) -> Iterator[Poses]:
+    shape = find_shape(path)
+    plan = make_plan(shape, path, options)
+    parser = Parser(path, shape, plan, ragged)
+    blocks = (block for block in parser.blocks() if len(block.lines))
+    if (first := next(blocks, None)) is None:
+        return
+    names, varying, dims = [point.name for point in plan.points], False, plan.dims
+    if long := len(names) == 1:
+        from kinecue.io.tables.long import pivot
+
+        first, varying = pivot(_joined([first, *blocks], parser), path, options)
+        names = list(dict.fromkeys(map(name_of, parser.words.get("joint", ())))) or [""] * first.values.shape[1]
+    elif not parser.in_order():
+        first = _joined([first, *blocks], parser)
+    if len(set(names)) < len(names):
+        if len(set(names)) > 1:
+            twice = next(name for name in names if names.count(name) > 1)
+            raise KinecueError(f"{path}: joint {twice!r} has two sets of columns. Choose with --columns joints=N-M.")
+        names = [str(i) for i in range(len(names))]
+    tool = MEDIAPIPE if re.search("(?i)landmark|visibility", " ".join(shape.names)) else ()
+    joints = identify(names, dims, path, options, tool, varying)
+    clock, timing = _timing(first, shape, plan, options, parser.clock_text)
+    fixed = Poses(
+        _format(shape, plan),
+        first.values,
+        first.lines,
+        timing.rate,
+        joints.layout,
+        units=next((word for word in plan.points[0].space if word in LENGTH_UNITS), None),
+        notes=(timing.note, *_notes(shape, plan)),
+    )
+    done, start = 0, first.roles.get("time", first.lines)[0]
+    for block in chain([first], blocks):
+        rows, values = len(block.lines), block.values
+        if long:
+            points, scores = values[..., :dims], values[..., -1]
+        else:
+            points, scores = values[:, : len(names) * dims].reshape(rows, -1, dims), values[:, -len(names) :]
+        ids, labels = (_texts(block, role, parser) for role in ("body", "label"))
+        times = block.roles[clock] if clock else _counted(ids, rows) + done
+        if clock == "time" and parser.clock_text:
+            times = times + _DAY * (times < start - _DAY / 2)
+        if clock == "time" and "frame" in block.roles:  # Bodies of one frame may be stamped one after another.
+            starts = np.flatnonzero(np.diff(block.roles["frame"], prepend=np.inf))
+            times = np.repeat(times[starts], np.diff(starts, append=rows)) if _shares_frames(block) else times
+        done = int(times[-1]) + 1 if not clock else 0
+        yield fixed._replace(
+            joints=joints.arrange(np.ascontiguousarray(points)),
+            clock=times,
+            ids=ids,
+            confidence=joints.arrange(scores) if "c" in plan.axes else None,
+            numbers=block.roles.get("frame", times if clock and timing.rate is None else None),
+            labels=labels,
+            lines=block.lines,
+        )
+
+
+def has_labels(path: Path, options: Options) -> bool:
+    """Whether the table has a label column."""
+    return "label" in make_plan(find_shape(path), path, options).roles
+
+
+def _joined(blocks: list[Block], parser: Parser) -> Block:
+    roles = {role: np.concatenate([block.roles[role] for block in blocks]) for role in blocks[0].roles}
+    if "joint" in roles:  # Spellings that differ only in padding or accents are one joint.
+        names: dict[str, int] = {}
+        codes = [names.setdefault(name_of(word), len(names)) for word in parser.words["joint"]]
+        roles["joint"] = np.array(codes)[roles["joint"]]
+    return Block(
+        np.concatenate([each.values for each in blocks]), roles, np.concatenate([each.lines for each in blocks])
+    )
+
+
+def _texts(block: Block, role: str, parser: Parser) -> np.ndarray | None:
+    if role not in block.roles:
+        return None
+    used, codes = np.unique(block.roles[role], return_inverse=True)
+    words = list(parser.words[role])
+    absent = ("nan", "null") if role == "body" else ("nan", "null", "n/a", "#n/a")
+    return np.array(["" if words[i].strip().lower() in absent else name_of(words[i])[:200] for i in used])[codes]
+
+
+def _shares_frames(block: Block) -> bool:
+    """Whether `frame` tells frames apart, and is not a constant."""
+    return 0 < np.count_nonzero(np.diff(block.roles["frame"])) >= len(block.lines) / 20
+
+
+def _counted(ids: np.ndarray | None, rows: int) -> np.ndarray:
+    """Frame numbers for a table that has none: a new frame begins when a body comes again."""
+    if ids is None:
+        return np.arange(rows, dtype=float)
+    frames, frame, seen = [], 0, set()
+    for body in ids.tolist():
+        if body in seen:
+            frame, seen = frame + 1, set()
+        seen.add(body)
+        frames.append(frame)
+    return np.array(frames, dtype=float)
+
+
+def _timing(first: Block, shape: Shape, plan: Plan, options: Options, clock_text: bool) -> tuple[str | None, Pace]:
+    """Which role is the clock, if any, and how fast it goes."""
+    counted = "frame" if "frame" in first.roles else None
+    if "time" not in first.roles:
+        return counted, Pace(None, "")
+    times, column = first.roles["time"], plan.roles["time"]
+    name = shape.names[column] or f"column {column + 1}"
+    whole = not any(re.search(r"[.,eE]", cells[column]) for _, cells in shape.sample if not is_missing(cells[column]))
+    found = Pace(1.0, f"time is {name!r}, as clock text") if clock_text else pace(name, times, options, whole=whole)
+    bodies = len(np.unique(first.roles["body"])) if "body" in first.roles else 2
+    steps = np.diff(times)
+    in_seconds = found.rate in (None, 1.0) or math.isnan(found.rate or 0)
+    if (
+        in_seconds
+        and not options.time_unit
+        and len(times) > 3 * bodies * (np.count_nonzero(steps) + 1)
+        and steps.max() in (0, 1)
+    ):
+        return counted, Pace(None, f"{name!r} is too coarse to tell frames apart, so frames are counted")
+    if counted and math.isnan(found.rate or 0) and options.fps:
+        return counted, Pace(None, "")
+    return "time", found
+
+
+def _format(shape: Shape, plan: Plan) -> str:
+    names = [name.lower() for name in shape.names]
+    own = "time" in names and all(name in ("time", "body") or name[-2:] in ("_x", "_y", "_z") for name in names)
+    return "kinecue" if own else "long table" if len(plan.points) == 1 else "wide table"
+
+
+def _notes(shape: Shape, plan: Plan) -> Iterator[str]:
+    names = [repr(name) if name else f"column {i + 1}" for i, name in enumerate(shape.names)]
+    yield from (f"{role} is {names[column]}" for role, column in sorted(plan.roles.items()) if role != "time")
+    used = {*plan.values, *plan.roles.values()}
+    if unused := [name for i, name in enumerate(names) if i not in used]:
+        yield f"not used: {listed(unused, 5)}"

@@ -1,0 +1,90 @@
+"""Joints among columns whose names say nothing. A reading is taken only if no other fits."""
+
+from pathlib import Path
+
+import numpy as np
+
+from kinecue.core.anatomy import standard_name
+from kinecue.core.errors import KinecueError
+from kinecue.core.layouts import KNOWN, get_layout, given_layout
+from kinecue.io.cells import is_clock, is_missing, is_number, number
+from kinecue.io.coordinates import Point
+from kinecue.io.naming import values_of
+from kinecue.io.options import Options
+from kinecue.io.tables.shape import Shape
+
+
+def unnamed_columns(
+    shape: Shape, columns: list[int], chosen: dict[str, str], path: Path, options: Options
+) -> tuple[list[Point], dict[str, int]]:
+    """The joints among `columns`, and the roles of those before and after them."""
+    cells = {column: [row[column] for _, row in shape.sample] for column in columns}
+    filled = {column: [cell for cell in cells[column] if not is_missing(cell)] for column in columns}
+    text = [column for column in columns if 2 * sum(map(is_number, filled[column])) < len(filled[column])]
+    clocks = [column for column in text if is_clock(filled[column][0])]
+    labels = [column for column in text if column not in clocks and not standard_name(filled[column][0])]
+    columns = [column for column in columns if column not in text]
+    if columns and not filled[columns[-1]] and "joints" not in chosen:
+        columns.pop()  # A separator at the end of each row.
+    values = np.array([[_number(cell, shape.mark) for cell in cells[column]] for column in columns]).T
+
+    readings = _readings(values, chosen, path, options) if columns else []
+    if len(readings) != 1:
+        raise KinecueError(
+            f"{path}, line {shape.first_line}: no header names x and y columns, and the {len(columns)} columns of "
+            f"numbers fit {'several layouts' if readings else 'no known layout'}. Say what they are, as in "
+            "--columns time=1,joints=2-76,each=xyz."
+        )
+    lead, count, each = readings[0]
+    starts = range(lead, lead + count * len(each), len(each))
+    points = [
+        Point(str(joint), (), {axis: columns[start + i] for i, axis in enumerate(each) if axis != "-"})
+        for joint, start in enumerate(starts)
+    ]
+    roles = {"time": clocks[0]} if clocks else {}
+    if len(labels) == 1 or starts.stop == len(columns) - 1:
+        roles["label"] = labels[0] if len(labels) == 1 else columns[-1]
+    for column, series in zip(columns[:lead], values.T, strict=False):
+        steps = np.diff(series)
+        if (steps >= 0).all() and np.count_nonzero(steps) > len(steps) / 8:
+            roles.setdefault("frame" if (steps % 1 == 0).all() and steps[steps > 0].min() == 1 else "time", column)
+        elif any(len(set(cells[roles[role]])) < len(series) for role in ("time", "frame") if role in roles):
+            roles.setdefault("body", column)
+    return points, roles
+
+
+def _number(cell: str, mark: str) -> float:
+    try:
+        return number(cell, mark)
+    except ValueError:
+        return np.nan  # It is refused, with its line, when the rows are read.
+
+
+def _readings(values: np.ndarray, chosen: dict[str, str], path: Path, options: Options) -> list[tuple[int, int, str]]:
+    """Each way to read `(rows, columns)`: how many columns come before the joints, how many joints, and their values."""
+    width = values.shape[1]
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(values, axis=0)
+        whole = ~(values % 1 > 0).any(axis=0)
+    filled = (np.abs(values) > 0).any(axis=0)
+    counters = whole | ~(steps < 0).any(axis=0)
+    most_lead = int(np.argmin([*counters[:4], False]))
+    least_lead = int(len(steps) > 3 and (steps[:, 0] > 0).all())
+    margins = [(lead, end) for lead in range(least_lead, most_lead + 1) for end in range(1 + int(whole[-1]))]
+    layouts = [given] if (given := given_layout(options.layout)) else [get_layout(name) for name in KNOWN]
+    sizes = {(len(each.joints), dims) for each in layouts for dims in getattr(KNOWN.get(each.name), "dims", (2, 3))}
+    readings = []
+    for lead, end in [(0, 0)] if "joints" in chosen else margins:
+        for size in [len(chosen["each"])] if "each" in chosen else (2, 3, 4, 7, 8):
+            count, rest = divmod(width - lead - end, size)
+            said = "each" in chosen and "joints" in chosen
+            if rest or count < 1 or not (said or any(count == joints for joints, _ in sizes)):
+                continue
+            each = chosen.get("each") or values_of(values[:, lead : width - end].reshape(-1, count, size), path)
+            if not each or not (said or (count, 2 + ("z" in each)) in sizes):
+                continue
+            # Tracking states among fractions show that the columns were counted off wrongly.
+            places = np.array([axis in "xyz" for axis in each] * count) & filled[lead : width - end]
+            if said or len(set(whole[lead : width - end][places])) < 2 or len(values) < 5:
+                readings.append((lead, count, each))
+    return readings

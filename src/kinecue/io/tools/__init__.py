@@ -1,0 +1,1 @@
+"""Recordings in the formats that trackers and motion-capture tools write."""

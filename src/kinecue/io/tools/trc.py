@@ -1,0 +1,37 @@
+"""TRC marker files: a table, below three lines that give its rate, length and units."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from kinecue.core.errors import KinecueError
+from kinecue.io.cells import is_number
+from kinecue.io.options import Options
+from kinecue.io.parsed import Poses
+from kinecue.io.sheet import head
+from kinecue.io.tables import reader
+
+
+def read(path: Path, options: Options) -> Poses:
+    lines = [re.findall(r'[^\s;"]+', line.lower()) for line in head(path).split("\n")[:20] if line.strip()]
+    at = next((i for i, words in enumerate(lines[:-1]) if "datarate" in words), None)
+    if at is None:
+        raise KinecueError(f"{path}, line 2: expected DataRate, NumFrames and Units. This is not a TRC file.")
+    facts = dict(zip(lines[at], lines[at + 1], strict=False))
+    rate, frames = (
+        float(facts[key].replace(",", ".").replace("\u2212", "-")) if is_number(facts.get(key, "")) else 0
+        for key in ("datarate", "numframes")
+    )
+    poses = Poses.join(list(reader.read(path, options._replace(time_unit="s"), ragged=True)))
+    # Some writers give the last frame's number for the count, which may be one more.
+    if len(poses.clock) < frames - 1 and poses.lines is not None:
+        raise KinecueError(
+            f"{path}, line {poses.lines[-1]}: it ends after {len(poses.clock)} of {frames:g} frames. The file is cut "
+            "short. If that is meant, correct NumFrames in line 3."
+        )
+    if rate > 0 and poses.numbers is not None:  # Times are often rounded to milliseconds; frames and rate are exact.
+        exact = poses.clock[0] + (poses.numbers - poses.numbers[0]) / rate
+        if poses.rate is None or np.abs(exact - poses.clock).max() < 0.6 / rate:
+            poses = poses._replace(clock=poses.numbers, rate=rate)
+    return poses._replace(format="trc", units=facts.get("units"), usual_up="+y", notes=())
