@@ -72,7 +72,7 @@ def test_a_label_keeps_its_body(project, take):
 
 @given(st.text(st.sampled_from("ab=+-@'\",;<>&é手 1"), min_size=1, max_size=8).filter(str.strip), st.floats(0, 1e5))
 def test_whatever_is_added_can_be_removed(project, take, name, start):
-    label = labels.from_page({"label": " ".join(name.split()), "start": start, "end": start + 1})
+    (label,) = labels.from_page([{"label": " ".join(name.split()), "start": start, "end": start + 1}])
     assert labels.change(project, take, add=[label]) == (label,)
     assert labels.change(project, take, remove=[label]) is None
 

@@ -53,7 +53,7 @@ def test_renaming_takes_the_labels_along(project, add_take):
     take = add_take(labelled=True)
     labels = project.labels(take).read_bytes()
     project.rename(take, "Zoë waves (2)")
-    assert sorted(os.listdir(project.folder)) == ["Zoë waves (2).csv", "Zoë waves (2).labels.csv"]
+    assert sorted(path.name for path in project.folder.iterdir()) == ["Zoë waves (2).csv", "Zoë waves (2).labels.csv"]
     assert (project.folder / "Zoë waves (2).labels.csv").read_bytes() == labels
 
 

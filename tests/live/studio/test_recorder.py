@@ -33,13 +33,13 @@ def test_a_take_holds_the_frames_after_the_countdown_from_time_zero(project):
     saved = kinecue.read(record(project, frames, Plan(countdown=1)).path)
     np.testing.assert_array_equal(saved.joints, RECORDING.joints[30:])
     np.testing.assert_allclose(saved.times, RECORDING.times[:60], atol=1e-6)
-    assert os.listdir(project.folder) == ["take1.csv"]
+    assert [path.name for path in project.folder.iterdir()] == ["take1.csv"]
 
 
 def test_the_countdown_waits_for_a_body_and_leaves_no_file(project):
     recorder = record(project, [Frame(0, {}), Frame(9, {}), Frame(10, {"a": POSE})], Plan(countdown=3))
     assert recorder.status()["left"] == 3
-    assert os.listdir(project.folder) == []
+    assert [path.name for path in project.folder.iterdir()] == []
 
 
 def test_each_frame_is_in_the_file_at_once(project):

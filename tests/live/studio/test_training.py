@@ -1,5 +1,4 @@
 import json
-import os
 
 import pytest
 
@@ -42,7 +41,7 @@ def test_stopping_leaves_the_folder_as_it_was(project, add_take):
         training.start(["take1.csv"], {})
     training.stop()
     assert training.status == {"running": False, "problem": None}
-    assert sorted(os.listdir(project.folder)) == ["take1.csv", "take1.labels.csv"]
+    assert sorted(path.name for path in project.folder.iterdir()) == ["take1.csv", "take1.labels.csv"]
 
 
 def test_neither_unlabelled_takes_nor_a_test_folder_are_trained_on(project, add_take):

@@ -66,21 +66,20 @@ class Actions:
             if model:
                 raise
             raise KinecueError("suggestions need a model. Label a take or two, and train one.") from error
-        return {"labels": list(map(labels.to_page, found))}
+        return labels.to_page(found)
 
     def read_labels(self, fields: Fields) -> Fields:
-        found = labels.load(self.project, self._take(fields))
-        return {"labels": None if found is None else list(map(labels.to_page, found))}
+        return labels.to_page(labels.load(self.project, self._take(fields)))
 
     def change_labels(self, fields: Fields) -> Fields:
         try:
-            add, remove = (list(map(labels.from_page, fields.get(key, []))) for key in ("add", "remove"))
+            add, remove = (labels.from_page(fields.get(key, [])) for key in ("add", "remove"))
             for segment in add:
                 labels.gesture_name(segment.label)
-        except (KinecueError, TypeError) as error:
+        except KinecueError as error:
             raise UnfitError(str(error)) from error
         found = labels.change(self.project, self._take(fields), add, remove, bool(fields.get("background")))
-        return {"labels": None if found is None else list(map(labels.to_page, found))}
+        return labels.to_page(found)
 
     def choose_source(self, fields: Fields) -> None:
         given = self._given if fields.get("kind") == "given" else None

@@ -7,7 +7,7 @@ so it cannot undo someone else's work, and sending it twice does no harm.
 import math
 import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -34,19 +34,26 @@ def gesture_name(name: object) -> str:
     return text
 
 
-def from_page(fields: Any) -> Segment:
+def from_page(labels: Any) -> list[Segment]:
+    if not isinstance(labels, list):
+        raise KinecueError("labels come as a list.")
+    return list(map(_from_page, labels))
+
+
+def _from_page(fields: Any) -> Segment:
     try:
         start, end = float(fields["start"]), float(fields["end"])
         label, body = fields["label"], fields.get("body", "")
     except (TypeError, KeyError, ValueError, OverflowError) as error:
         raise KinecueError("a label has a `label`, a `start` and an `end`.") from error
-    if not (isinstance(label, str) and isinstance(body, str) and -math.inf < start <= end < math.inf):
+    if not (isinstance(label, str) and isinstance(body, str) and body.isprintable() and -math.inf < start <= end < math.inf):
         raise KinecueError(f"a label cannot run from {start:g} to {end:g}, and its name and body are text.")
     return _as_saved(Segment(start, end, label, body))
 
 
-def to_page(segment: Segment) -> dict[str, Any]:
-    return {"label": segment.label, "start": segment.start, "end": segment.end, "body": segment.body}
+def to_page(segments: Iterable[Segment] | None) -> dict[str, Any]:
+    shown = [{"label": each.label, "start": each.start, "end": each.end, "body": each.body} for each in segments or ()]
+    return {"labels": None if segments is None else shown}
 
 
 def load(project: Project, take: Path) -> tuple[Segment, ...] | None:
@@ -80,7 +87,7 @@ def change(
         if before is not None and not _is_all_there_is(before, path):
             project.keep_copy(path)
         if after or background:
-            write_labels(after, path)
+            _write(after, path)
         else:
             path.unlink(missing_ok=True)
         return load(project, take)
@@ -95,13 +102,17 @@ def _read(path: Path) -> tuple[Segment, ...]:
     return tuple(map(_as_saved, read_labels(path)))
 
 
+def _write(segments: Sequence[Segment], path: Path) -> None:
+    write_labels(segments, path, body=any(segment.body for segment in segments))
+
+
 @lru_cache(maxsize=4096)
 def _counts(path: Path, version: object) -> dict[str, int]:
     return Counter(segment.label for segment in _read(path))
 
 
-def _is_all_there_is(segments: Iterable[Segment], path: Path) -> bool:
+def _is_all_there_is(segments: Sequence[Segment], path: Path) -> bool:
     """False for a file from another program, which may hold notes or columns that saving it again would drop."""
     with TemporaryDirectory() as folder:
-        write_labels(segments, ours := Path(folder, path.name))
+        _write(segments, ours := Path(folder, path.name))
         return ours.read_bytes() == path.read_bytes()
