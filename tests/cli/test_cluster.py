@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from kinecue.core import workers
 from kinecue.core.jobs import Executor, Task
-from tests.cli.commands import run, save_take, start
+from tests.cli.commands import refusal, run, save_take, start
 
 distributed = pytest.importorskip("distributed")
 
@@ -55,6 +56,11 @@ def test_a_worker_that_is_killed_mid_run_costs_no_result(model, cluster):
     rest = process.stdout.read()
     assert process.wait() == 0, process.stderr.read()
     assert first + rest == run(*arguments).stdout
+
+
+def test_workers_with_another_kinecue_are_refused(model, cluster, monkeypatch):
+    monkeypatch.setattr(workers, "program", lambda: str(os.getpid()))
+    assert "has another Kinecue" in refusal("detect", model, "takes", "--cluster", cluster.scheduler_address)
 
 
 def test_a_task_that_kills_every_worker_it_meets_is_given_up(cluster):

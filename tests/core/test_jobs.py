@@ -123,3 +123,5 @@ def test_an_address_where_no_scheduler_listens_is_an_error(monkeypatch):
         reserved.bind(("127.0.0.1", 0))
         with pytest.raises(KinecueError, match="no Dask scheduler answers"):
             list(Executor(cluster=f"tcp://127.0.0.1:{reserved.getsockname()[1]}").run(orders("a")))
+    with pytest.raises(KinecueError, match="no Dask scheduler answers"):
+        list(Executor(cluster="nonsense://").run(orders("a")))

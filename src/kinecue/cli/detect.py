@@ -51,7 +51,7 @@ def command(
         raise KinecueError("--elan needs a folder to write to. Add -o DIR.")
     executor = Executor(jobs, cluster, resume or (output and output / ".kinecue"))
     opened = Model.of(model, sensitivity)
-    paths = _find(recordings)
+    paths = _find(recordings, reading)
     if scores:
         _check_scores(scores, paths, overwrite)
     files = detections.label_files(paths, output, elan) if output else {}
@@ -82,13 +82,13 @@ def command(
     finish(failures, len(paths))
 
 
-def _find(names: tuple[str, ...]) -> list[Path]:
+def _find(names: tuple[str, ...], reading: dict[str, Any]) -> list[Path]:
     """A name that does not exist stays in the list, to fail in its turn like any other bad file."""
     from kinecue.io import find_recordings
 
     paths = list(map(Path, names))
     existing = [path for path in paths if path.exists()]
-    return (find_recordings(existing) if existing else []) + [path for path in paths if not path.exists()]
+    return (find_recordings(existing, **reading) if existing else []) + [path for path in paths if not path.exists()]
 
 
 def _check_scores(scores: Path, recordings: list[Path], overwrite: bool) -> None:

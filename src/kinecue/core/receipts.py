@@ -24,14 +24,14 @@ def digest(paths: Iterable[StrPath]) -> str:
 
 
 @cache
-def _program() -> str:
-    """A version number would miss the changes between two installs from git."""
+def program() -> str:
+    """A fingerprint of Kinecue's code. A version number would miss the changes between two installs from git."""
     return digest(sorted(Path(__file__).parents[1].rglob("*.py")))
 
 
 class Receipt:
     def __init__(self, folder: StrPath, call: str, inputs: Sequence[StrPath], outputs: Sequence[StrPath]) -> None:
-        key = hashlib.sha256(json.dumps([_program(), call, digest(inputs)]).encode()).hexdigest()
+        key = hashlib.sha256(json.dumps([program(), call, digest(inputs)]).encode()).hexdigest()
         self._path, self._outputs = Path(folder, f"{key[:32]}.result"), outputs
 
     def load(self) -> Any:

@@ -1,15 +1,18 @@
 """Other processes to make calls in. Answers come in the calls' order, with None for a call that killed its process."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kinecue.core.errors import KinecueError, require, warn
+from kinecue.core.receipts import program
 
 Answer = TypeVar("Answer")
 
@@ -63,22 +66,45 @@ def _follow_parent() -> None:
 def on_cluster(calls: Sequence[Callable[[], Answer]], address: str) -> Generator[Answer | None]:
     """Dask gives the calls of a lost worker to others, and gives up on a call that has killed several."""
     require("cluster", "--cluster", "distributed")
-    from distributed import Client, KilledWorker
+    from distributed import KilledWorker
 
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise KinecueError(
-            f"--cluster {address}: no Dask scheduler answers there. Give the address that `dask scheduler` prints."
-        ) from error
-    with client:
-        if not client.nthreads():
+    with _connected(address) as client:
+        try:
+            for future in [client.submit(call, pure=False) for call in calls]:
+                try:
+                    yield future.result()
+                except KilledWorker:
+                    yield None
+                future.release()
+        except (CancelledError, OSError) as error:
+            raise KinecueError(f"--cluster {address}: the scheduler was lost. Run the command again.") from error
+
+
+@contextmanager
+def _connected(address: str) -> Generator[Any]:
+    from distributed import Client
+    from distributed.comm import get_address_host_port
+
+    # It logs a traceback for each failure that is raised here anyway.
+    log = logging.getLogger("distributed.client")
+    with ExitStack() as stack:
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
+        try:
+            get_address_host_port(address)
+            client = stack.enter_context(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except (OSError, ValueError) as error:
+            raise KinecueError(
+                f"--cluster {address}: no Dask scheduler answers there. Give the address that `dask scheduler` prints."
+            ) from error
+        mend = "Install the same Kinecue for the scheduler and every worker, and restart them."
+        try:
+            client.run_on_scheduler(program)
+            programs = client.run(program)
+        except Exception as error:  # Whatever the other side's import raised.
+            raise KinecueError(f"--cluster {address}: it cannot load Kinecue ({error}). {mend}") from error
+        if others := [worker for worker, theirs in programs.items() if theirs != program()]:
+            raise KinecueError(f"--cluster {address}: worker {others[0]} has another Kinecue. {mend}")
+        if not programs:
             warn(f"the cluster at {address} has no workers yet. Waiting for one.")
-        for future in [client.submit(call, pure=False) for call in calls]:
-            try:
-                yield future.result()
-            except KilledWorker:
-                yield None
-            except (CancelledError, OSError) as error:
-                raise KinecueError(f"--cluster {address}: the scheduler was lost. Run the command again.") from error
-            future.release()
+        yield client

@@ -1,7 +1,7 @@
 """Training several models, each tested on the takes that it was not given."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -73,7 +73,7 @@ def _fold(
         takes = respelled(source.load() for source in sources)
     with TemporaryDirectory() as folder:
         summary = train_takes([take for i, take in enumerate(takes) if i not in held], Path(folder, "m.onnx"), options)
-        if isinstance(sensitivity, dict):
+        if isinstance(sensitivity, Mapping):
             sensitivity = {name: value for name, value in sensitivity.items() if name in ("*", *summary.info.classes)}
         outcomes = evaluate_takes(summary.path, [takes[i] for i in held], sensitivity).outcomes
     return [(index, outcome.to_dict()) for index, outcome in zip(held, outcomes, strict=True)]
