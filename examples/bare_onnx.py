@@ -2,8 +2,8 @@
 
 Usage: python bare_onnx.py MODEL RECORDING.csv
 
-The recording has one body, at the model's rate and in its axes. Each output line is a time, the likeliest class and its
-probability. Start and end events need the decoder as well.
+The recording has one body with no joint missing, at the model's rate and in its axes. Each output line is a time, the
+likeliest class and its probability. docs/model.md says how to fill in missing joints, and how scores become events.
 """
 
 import csv
@@ -22,17 +22,19 @@ info = json.loads(session.get_modelmeta().custom_metadata_map["kinecue"])
 classes = ["background", *info["classes"]]
 columns = [f"{joint}_{axis}" for joint in info["layout"]["joints"] for axis in "xyz"[: info["dims"]]]
 
-# Everything that the model remembers of a body. Keep one row for each.
-state = np.zeros((1, info["details"]["state_size"]), np.float32)
-state[:, : info["details"]["state_nans"]] = np.nan
+# All that the model remembers of a body: one entry here, and its last frame.
+memory = np.zeros((1, *info["details"]["memory"]), np.float32)
+previous = None
 
 with Path(sys.argv[2]).open(newline="", encoding="utf-8") as file:
     for tick, row in enumerate(csv.DictReader(file)):
-        frame = np.array([row[column] or "nan" for column in columns], np.float32)
-        frames = frame.reshape(1, 1, -1, info["dims"])  # (ticks, bodies, joints, dims)
-        scores, state = session.run(["scores", "next_state"], {"frames": frames, "state": state})
+        # (ticks, bodies, joints, dims)
+        frames = np.array([row[column] for column in columns], np.float32).reshape(1, 1, -1, info["dims"])
+        inputs = {"frames": frames, "previous": frames if previous is None else previous, "memory": memory}
+        scores, memory = session.run(["scores", "next_memory"], inputs)
+        previous = frames
         # The model looks ahead, so these scores describe an earlier frame.
         if tick >= info["delay"]:
-            probabilities = scores[0, 0, : len(classes)]
+            probabilities = scores[0, 0, 0]
             time = (tick - info["delay"]) / info["rate"]
             print(f"{time:.3f} {classes[probabilities.argmax()]} {probabilities.max():.4f}")

@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 
+from kinecue import Detector
 from kinecue.live.frames import MAX_BODIES, Frame, Hangup
 from kinecue.live.pipeline import Pipeline
 from kinecue.live.source import Source
@@ -56,9 +57,12 @@ def test_scores_describe_their_own_frame(model):
     take = squat_and_wave()
     sent = through(model, [*(Frame(*frame) for frame in frames(take.recording)), Hangup(0)], scores=True)
     rows = [message for message in sent if message["type"] == "scores"]
-    np.testing.assert_allclose([row["time"] for row in rows], take.recording.times, atol=1e-5)
+    rate = Detector(model).info.rate
+    np.testing.assert_allclose(
+        [row["time"] for row in rows], np.arange(0, take.recording.times[-1] + 1e-3, 1 / rate), atol=1e-5
+    )
     for segment in take.segments:
-        scores = rows[int((segment.start + segment.end) * 15)]["scores"]
+        scores = rows[int((segment.start + segment.end) / 2 * rate)]["scores"]
         assert max(scores, key=scores.get) == segment.label
         assert sum(scores.values()) == pytest.approx(1, abs=1e-4)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.argument("model")
 @click.option("--from", "origin", default="-", metavar="SOURCE", help="Where frames come from.")
 @click.option("--to", "targets", multiple=True, metavar="SINK", help="Where events go. Repeatable.  [default: -]")
-@click.option("--scores", is_flag=True, help="Also send every frame's class probabilities.")
+@click.option("--scores", is_flag=True, help="Also send class probabilities, at the model's rate.")
 @click.option("--body", metavar="BODY", help="Follow only the body with this id.")
 @click.option("--lock", is_flag=True, help="Follow only whoever comes first, until they leave.")
 @sensitivity_option
@@ -100,7 +100,7 @@ def command(
             sink.send(message)
 
     with _messages_on_stderr(), Endpoints(Guard(token, allow_origin, local_pages=True)) as endpoints:
-        expected = Skeleton(info.layout, info.dims, info.up)
+        expected = Skeleton(info.frame_layout, info.dims, info.up)
         source = endpoints.source(origin, expected, speed or float("inf"), **reading)
         settings: dict[str, Any] = {"scores": scores, "body": body, "lock": lock, "silence": silence}
         pipeline = Pipeline(model, source, emit, sensitivity=sensitivity, **settings)

@@ -3,11 +3,11 @@
 import re
 import select
 import socket
+import struct
 from collections.abc import Iterator
 from contextlib import suppress
 
 from pythonosc.osc_bundle import OscBundle
-from pythonosc.osc_message import OscMessage, ParseError
 from pythonosc.osc_message_builder import OscMessageBuilder
 
 from kinecue.core.errors import KinecueError
@@ -16,7 +16,7 @@ from kinecue.live.guard import Address, Guard
 from kinecue.live.sink import Message, Sink
 from kinecue.live.source import Source
 
-_HEAD = re.compile(rb"(/[^\0]*)\0+,([dfih][sifdhN]*)\0")
+_HEAD = re.compile(rb"(/[^\0]*)\0+,([dfih]s?[dfihN]*)\0")
 # From here on a 32-bit float's steps are 4 ms or more.
 _LATEST_SINGLE_TIME = 2**15
 _FIELDS = {
@@ -72,14 +72,27 @@ class OscParser:
         if not token or not self._guard.accepts(token[1]):
             raise KinecueError(f"its address must be {'/TOKEN' * bool(self._guard.token)}/kinecue/frame.")
         try:
-            arguments = OscMessage(message).params
-        except (ParseError, UnicodeError):
-            arguments = []
-        if len(arguments) != len(head[2]):
-            raise KinecueError("its arguments do not match their OSC type tags.")
+            arguments = _unpack(head[2].decode(), message[-(-head.end() // 4) * 4 :])
+        except (struct.error, UnicodeError):
+            raise KinecueError("its arguments do not match their OSC type tags.") from None
         if head[2].startswith(b"f") and abs(arguments[0]) >= _LATEST_SINGLE_TIME:
             raise KinecueError("its time is a 32-bit float, too coarse at this size. Send a double, or count from 0.")
         return arguments
+
+
+def _unpack(tags: str, data: bytes) -> list:
+    """A message's arguments. python-osc's own reader fills a message that is cut short with zeros."""
+    codes = ">" + tags.replace("h", "q").replace("N", "")
+    text_bytes = len(data) - struct.calcsize(codes.replace("s", ""))
+    arguments = list(struct.unpack(codes.replace("s", f"{text_bytes}s"), data))
+    if "s" in tags:
+        if text_bytes != arguments[1].find(0) // 4 * 4 + 4 or not text_bytes:
+            raise struct.error
+        arguments[1] = arguments[1].rstrip(b"\0").decode()
+    if "N" in tags:
+        given = iter(arguments)
+        return [None if tag == "N" else next(given) for tag in tags]
+    return arguments
 
 
 def _messages(packet: bytes) -> Iterator[bytes]:

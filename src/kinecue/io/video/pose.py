@@ -49,7 +49,7 @@ def _lacks_library(error: Exception) -> KinecueError:
 
 
 class PoseFinder:
-    """Follows the most prominent person. With `mirror`, pictures are flipped back first, so that left is their left."""
+    """Follows the most prominent person. With `mirror`, pictures are flipped back, so that left is their left."""
 
     def __init__(self, model: bytes, mirror: bool = False) -> None:
         self._cv2, self._mirror = opencv(), mirror

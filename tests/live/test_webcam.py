@@ -1,0 +1,51 @@
+"""A stand-in for the camera. No test uses a real one."""
+
+import time
+
+import numpy as np
+import pytest
+
+from kinecue import KinecueError
+from kinecue.live.endpoints import Endpoints
+from tests.live.wire import PATIENCE
+
+cv2 = pytest.importorskip("cv2")
+pytest.importorskip("mediapipe")
+
+
+class Camera:
+    def __init__(self, picture):
+        self.picture, self.released = picture, False
+
+    def isOpened(self):
+        return self.picture is not None
+
+    def read(self):
+        time.sleep(0.002)
+        picture = self.picture
+        return picture is not None, picture
+
+    def release(self):
+        self.released = True
+
+
+def test_a_camera_gives_its_newest_pose_until_it_is_unplugged(real_data, monkeypatch):
+    camera = Camera(cv2.VideoCapture(str(real_data("users-files") / "video" / "balancing_cam01.mp4")).read()[1])
+    monkeypatch.setattr(cv2, "VideoCapture", {1: camera}.get)
+    with Endpoints() as endpoints:
+        source = endpoints.source("webcam:1", pose_model=real_data("pose_landmarker_full.task"))
+        first, second = source.get(PATIENCE), source.get(PATIENCE)
+        assert first.time < second.time
+        assert np.isfinite(second.bodies["0"]).sum() == 33 * 3
+        assert source.stale
+        camera.picture = None
+        with pytest.raises(KinecueError, match="plugged in"):
+            while source.get(PATIENCE):
+                pass
+    assert camera.released
+
+
+def test_a_missing_camera_is_explained(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index: Camera(None))
+    with Endpoints() as endpoints, pytest.raises(KinecueError, match="webcam:0: this camera cannot be opened"):
+        endpoints.source("webcam")
