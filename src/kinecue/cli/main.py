@@ -5,10 +5,15 @@ from importlib import import_module
 
 import click
 
+from kinecue.cli.output import printable
 from kinecue.core.errors import KinecueError, KinecueWarning
 
 # Each is a module of this package with a `command`.
 COMMANDS = ("demo", "train", "detect", "evaluate", "encode", "inspect", "convert", "live", "studio")
+
+
+def _say(text: str) -> None:
+    click.echo("\n".join(map(printable, text.split("\n"))), err=True)
 
 
 class _Commands(click.Group):
@@ -21,11 +26,11 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("default", KinecueWarning)
-            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            warnings.showwarning = lambda message, *_, **__: _say(f"Warning: {message}")
             try:
                 super().invoke(ctx)
             except KinecueError as error:
-                click.echo(f"Error: {error}", err=True)
+                _say(f"Error: {error}")
                 ctx.exit(2)
 
 

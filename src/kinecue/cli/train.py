@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from kinecue.cli.options import label_options, reading_options
+from kinecue.cli.output import emit, printable
 
 _OPTIONS = (
     click.option("--model", type=click.Choice(["stream", "vgg16"]), help="stream (default), or the paper's vgg16."),
@@ -49,4 +50,4 @@ def command(data: tuple[str, ...], output: str, **settings: Any) -> None:
 
     with progress_bars() as progress:
         summary = train(data, output, progress=progress, **settings)
-    click.echo(summary)
+    emit([printable(line) for line in str(summary).split("\n")])

@@ -55,8 +55,9 @@ class Body:
         """The body is gone. It is taken to stand still for the look-ahead, so that its last ticks get their scores."""
         still = self.resampler.last_frame()[None].repeat(self.shared.info.delay, axis=0)
         # The early scores of those ticks describe frames that never were.
-        width = self.shared.rules.width + 1
-        marks = [mark for rows in self._score(still) for mark in self._decode(rows[:, :width].tolist())]
+        width = self.shared.rules.width
+        rows = (np.delete(rows, np.s_[width : 2 * width], axis=1) for rows in self._score(still))
+        marks = [mark for some in rows for mark in self._decode(some.tolist())]
         return [self._event(mark, time) for mark in marks + self.decoder.close()]
 
     def _score(self, ticks: np.ndarray) -> Iterator[np.ndarray]:

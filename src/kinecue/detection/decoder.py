@@ -130,12 +130,12 @@ class Decoder:
                 if late.total >= rules.needed[late.column] and late.total:
                     marks.append(self._open(late.column, self.tick, self.run_start, row[late.column]))
                     continue
-            if len(row) > width + 1 and (row[width + 1] < early_quiet or early.total):
+            if len(row) > width + 1 and (row[width] < early_quiet or early.total):
                 now = self.tick + rules.delay
-                early.add(row, width + 1, width, rules.early, now)
+                early.add(row, width, width, rules.early, now)
                 if early.total >= rules.needed[early.column] and early.total:
                     start = self.run_start if self.run_sum else early.since
-                    marks.append(self._open(early.column, now, start, row[width + 1 + early.column]))
+                    marks.append(self._open(early.column, now, start, row[width + early.column]))
         return marks
 
     def close(self) -> list[Mark]:
@@ -165,7 +165,7 @@ class Decoder:
         rules, tick, column = self.rules, self.tick, self.column
         probability, level = row[column], rules.membership[column]
         if len(row) > rules.width and probability > level and tick > self.hold_until:
-            progress = row[rules.width]
+            progress = row[-1]
             if progress > self.progress:
                 self.progress = progress
             elif self.progress - progress > RESTART:

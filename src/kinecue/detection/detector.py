@@ -1,5 +1,6 @@
 """The public detector: frames or recordings in, events out."""
 
+import copy
 import math
 import os
 from collections.abc import Iterable, Mapping
@@ -52,17 +53,21 @@ class Detector:
                 f"{model}: it was trained with --protocol paper and has no background class, so it would report an "
                 "action at every moment. It serves `kinecue evaluate` only. To detect, train without --protocol paper."
             )
-        self.layout = get_layout(layout) if isinstance(layout, str) else layout or info.layout
+        self.layout = get_layout(layout) if isinstance(layout, str) else layout or info.frame_layout
         """The joints of a pushed frame, in order."""
-        self.dropped = 0
-        """How many pushed frames were repeats, or late."""
         self._adapt = Adapter("the frames", self.layout, info.dims, up, info.layout, info.dims, info.up)
         rules = Rules(info.decoder, info.rate, info.delay, sensitivity_shifts(sensitivity, info.classes))
         self._shared = Shared(info, open_scorer(model, info, threads), rules, count(1), on_scores)
-        self._bodies: dict[str, Body] = {}
-        self._now = -math.inf
-        # No body can be lost before this time, so most frames need not look.
-        self._safe_until = -math.inf
+        self.dropped = 0
+        """How many pushed frames were repeats, or late."""
+        self._forget()
+
+    def fork(self) -> "Detector":
+        """A detector for another stream, with its own clock and bodies. Both share the model, the event ids and a thread."""
+        fork = copy.copy(self)
+        fork.dropped = 0
+        fork._forget()
+        return fork
 
     def detect(self, recording: Recording | Iterable[Recording], on_scores: ScoreSink | None = None) -> list[Segment]:
         """The actions in a recording, or in its consecutive runs of frames, by start. Pushed bodies are not disturbed."""
@@ -84,6 +89,7 @@ class Detector:
         events = self.advance(time)
         time = float(time)
         due: list[tuple[Body, np.ndarray]] = []
+        regular = True
         for name, frame in frames:
             whole = np.count_nonzero(frame) == frame.size and is_whole(frame)
             if not whole:
@@ -102,8 +108,9 @@ class Detector:
                 if tick is not None:
                     due.append((body, tick))
             else:
+                regular = False
                 due += [(body, tick) for tick in body.resampler.feed(np.array([time]), frame[None])[0]]
-        if len(due) == 1:
+        if regular and len(due) == 1:
             body, tick = due[0]
             events += body.accept(self._shared.scorer.step(tick, body.state), time)
         elif due:
@@ -130,9 +137,14 @@ class Detector:
     def flush(self) -> list[Event]:
         """End the stream: close every open event and forget every body."""
         events = [event for body in self._bodies.values() for event in body.close(float(self._now))]
-        self._bodies.clear()
-        self._now = self._safe_until = -math.inf
+        self._forget()
         return events
+
+    def _forget(self) -> None:
+        self._bodies: dict[str, Body] = {}
+        self._now = -math.inf
+        # No body can be lost before this time, so most frames need not look.
+        self._safe_until = -math.inf
 
     def _frame(self, joints: ArrayLike) -> np.ndarray:
         """A checked copy in the model's joints and axes. Callers often reuse their buffer."""
@@ -141,6 +153,8 @@ class Detector:
         except (TypeError, ValueError, OverflowError):
             frame = self._ragged(joints)
         if frame.shape != self._adapt.shape:
+            if self.layout is self.info.source and frame.shape == (len(self.info.layout.joints), self.info.dims):
+                return self._adapt.turned(frame)
             raise KinecueError(
                 f"a frame of layout {self.layout.name} has shape {self._adapt.shape}, as (joints, dims), not {frame.shape}."
             )

@@ -37,6 +37,13 @@ class ModelInfo:
     """False for a model that never saw background: it can be evaluated, but cannot detect."""
     details: dict[str, Any] = field(default_factory=dict)
     """Whatever else this kind of model needs."""
+    source: Layout | None = None
+    """The layout of the recordings that it was trained on, where `layout` has only some of their joints."""
+
+    @property
+    def frame_layout(self) -> Layout:
+        """What a live frame is taken to have, unless its sender says otherwise."""
+        return self.source or self.layout
 
     @property
     def lookahead(self) -> float:
@@ -64,6 +71,7 @@ def read_info(path: StrPath) -> ModelInfo:
         version = fields.pop("format")
         if version <= FORMAT_VERSION:
             fields["layout"] = Layout.from_dict(fields["layout"])
+            fields["source"] = fields["source"] and Layout.from_dict(fields["source"])
             fields["classes"] = tuple(fields["classes"])
             fields["decoder"] = DecoderSettings(
                 **fields["decoder"] | {"durations": tuple(fields["decoder"]["durations"])}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from kinecue.core.errors import KinecueError
+from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import Event
 from kinecue.core.recording import Recording
 from kinecue.detection.adapter import Adapter
@@ -40,6 +40,12 @@ def replay(chunks: Iterable[Recording], shared: Shared) -> Iterator[Event]:
             yield from _lose(bodies.pop(name), chunk.times)
     for body in bodies.values():
         yield from body.close(now)
+    window = info.details.get("window", 0)
+    if 0 < (ticks := round(max(now, -1) * info.rate) + 1) < window:
+        warn(
+            f"{chunk.name}: it has {ticks} frames, so it is shorter than the model's window of {window}. "
+            "Its first and last poses were repeated to fill the window, and the result may be wrong."
+        )
 
 
 def _lose(body: Body, times: np.ndarray) -> list[Event]:

@@ -1,6 +1,7 @@
 """From frames at any times to evenly spaced ticks."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def clean(joints: np.ndarray) -> np.ndarray:
 
 def is_whole(joints: np.ndarray) -> bool:
     """True if no coordinate is NaN or impossible, in one quick pass. Very large arrays may be wrongly False."""
-    return np.vdot(joints, joints) < FARTHEST**2
+    return float(np.vdot(joints, joints)) < FARTHEST**2
 
 
 def visible(times: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,7 +42,7 @@ def visible(times: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarr
 def stays(times: np.ndarray) -> list[slice]:
     """The runs of one body's frame `times` between which it is lost."""
     edges = [0, *(np.flatnonzero(np.diff(times) > TIMEOUT) + 1).tolist(), len(times)]
-    return [slice(a, b) for a, b in zip(edges, edges[1:], strict=False) if b > a]
+    return [slice(a, b) for a, b in pairwise(edges) if b > a]
 
 
 class Resampler:
@@ -70,7 +71,7 @@ class Resampler:
         return tick
 
     def can_step(self, time: float) -> bool:
-        return self._seen is None and (time - self.origin) * self.rate - self.ticks < 1 - SNAP
+        return self._seen is None and self.ticks > 0 and (time - self.origin) * self.rate - self.ticks < 1 - SNAP
 
     def feed(self, times: np.ndarray, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The ticks `(n, joints, dims)` that cleaned `frames` complete, and for each the index of the frame that did."""

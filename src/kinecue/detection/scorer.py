@@ -21,6 +21,9 @@ class Scorer(ABC):
         """
 
     def step(self, frame: np.ndarray, state: np.ndarray) -> list[list[float]]:
-        """`score` for one `(joints, dims)` frame of one body, as a list of one row. `state` is updated in place."""
+        """`score` for one whole `(joints, dims)` frame that is not its body's first, as a list of one row.
+
+        `state` is updated in place.
+        """
         scores, state[None] = self.score(frame[None, None], state[None])
         return scores[0].tolist()

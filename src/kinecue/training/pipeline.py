@@ -17,7 +17,7 @@ from kinecue.detection.model_file import METADATA_KEY, ModelInfo
 from kinecue.evaluation.evaluate import evaluate_takes
 from kinecue.training.job import Job, Progress
 from kinecue.training.options import TrainOptions
-from kinecue.training.prepare import aligned, check, median_durations
+from kinecue.training.prepare import aligned, check, fewest_joints, median_durations, without_unseen
 from kinecue.training.splits import class_counts, hold_out
 from kinecue.training.summary import Summary
 from kinecue.training.tracks import model_rate, recorded_rate, tracks_of
@@ -50,6 +50,8 @@ def train_takes(
     job, held_out = plan(takes, options, validation, progress)
     models = stages(job)
     model, info = next(models)
+    source = fewest_joints([*takes, *validation]).layout
+    info = replace(info, source=None if source == info.layout else source)
     measured = None
     if held_out:
         with TemporaryDirectory() as folder:
@@ -59,9 +61,7 @@ def train_takes(
                 info = replace(info, decoder=tune(info, job.validation, _scores(draft, info, job)))
                 _save(model, info, draft)
             measured = replace(evaluate_takes(draft, held_out), model=str(output))
-    for model, _ in models:  # noqa: B007
-        pass
-    _save(model, info, output)
+    _save(next(models, (model,))[0], info, output)
     return Summary(Path(output), info, dict(class_counts([*job.takes, *held_out])), measured)
 
 
@@ -70,6 +70,8 @@ def plan(
 ) -> tuple[Job, list[Take]]:
     """The job, and the takes that are held out of it."""
     everything = aligned([*takes, *validation], options.joints)
+    if options.model == "stream":
+        everything = without_unseen(everything)
     train, held_out = everything[: len(takes)], everything[len(takes) :]
     check(train)
     if not held_out and options.protocol != "paper":

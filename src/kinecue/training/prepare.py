@@ -16,14 +16,14 @@ from kinecue.evaluation.outcome import respelled
 from kinecue.training.splits import class_counts
 
 FEW_EXAMPLES = 5
+# A share of the frames.
+SELDOM_SEEN = 0.01
 
 
 def aligned(takes: Sequence[Take], joints: str | None) -> list[Take]:
     """The takes in the smallest of their layouts, narrowed to `joints`, and with their commonest up axis."""
-    model = min((take.recording for take in takes), key=lambda recording: len(recording.layout.joints))
+    model = fewest_joints(takes)
     layout = select_joints(model.layout, joints) if joints else model.layout
-    if len(layout.joints) < 2:
-        raise KinecueError(f"{model.name}: a model needs at least two joints, to tell the body's size.")
     stated = Counter(take.recording.up for take in takes if take.recording.up)
     inferred = (infer_up(clean(take.recording.joints[:, 0]), take.recording.layout) for take in takes)
     up = (stated or Counter(inferred)).most_common(1)[0][0]
@@ -33,6 +33,23 @@ def aligned(takes: Sequence[Take], joints: str | None) -> list[Take]:
         return replace(recording, joints=adapt(recording.joints), layout=layout, up=up)
 
     return [replace(take, recording=adapted(take.recording)) for take in respelled(takes)]
+
+
+def fewest_joints(takes: Sequence[Take]) -> Recording:
+    return min((take.recording for take in takes), key=lambda recording: len(recording.layout.joints))
+
+
+def without_unseen(takes: Sequence[Take]) -> list[Take]:
+    """Aligned takes, less the joints that they hardly ever show. A model could only be misled by those when they appear."""
+    first = takes[0].recording
+    counts = np.sum([np.isfinite(clean(take.recording.joints)[..., 0]).sum(axis=(0, 1)) for take in takes], axis=0)
+    seen = np.flatnonzero(counts > SELDOM_SEEN * counts.max())
+    if len(seen) < 2:
+        raise KinecueError(f"{first.name}: a model needs at least two joints in view, to tell the body's size.")
+    layout = first.layout.subset([first.layout.joints[i] for i in seen])
+    if layout == first.layout:
+        return list(takes)
+    return [replace(t, recording=replace(t.recording, joints=t.recording.joints[:, :, seen], layout=layout)) for t in takes]
 
 
 def check(takes: Sequence[Take]) -> None:

@@ -9,39 +9,54 @@ from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.skeleton import Skeleton
 
 
-def vary(joints: Tensor, skeleton: Skeleton, up: str | None, recipe: Recipe) -> Tensor:
-    """`(ticks, crops, joints, dims)`, each crop as another sensor might have seen another person do it."""
-    _, crops, count, dims = joints.shape
-    missing = joints.isnan()
-    view = _view(crops, dims, up, recipe)
-    # A change of build moves every joint beyond a bone, so it is left out where any joint is unknown.
-    build = _build(crops, skeleton, recipe.stretch * ~missing.any(0).flatten(1).any(1))
-    both = torch.einsum("cjk,cde->cjdke", build, view).reshape(crops, count * dims, count * dims)
-    joints = (joints.nan_to_num().flatten(2).transpose(0, 1) @ both).transpose(0, 1).reshape(joints.shape)
-    noise = float(np.median(skeleton.lengths)) * 0.07 * torch.rand(crops, 1, 1) ** 3
-    joints = joints + noise * torch.randn(joints.shape)
+class Augmenter:
+    def __init__(self, skeleton: Skeleton, up: str | None, recipe: Recipe, rng: np.random.Generator) -> None:
+        self.skeleton, self.up, self.recipe, self.rng = skeleton, up, recipe, rng
+        self.beyond = np.zeros((skeleton.joints, len(skeleton.bones)))
+        """1 where a joint lies beyond a bone, seen from the root."""
+        for bone, (parent, child) in enumerate(skeleton.bones.tolist()):
+            self.beyond[child] = self.beyond[parent]
+            self.beyond[child, bone] = 1
+        self._noise = torch.empty(0)
 
-    lost = (torch.rand(crops, count) < 0.12) & (torch.rand(crops, 1) < recipe.missing)
-    for crop in (torch.rand(crops) < recipe.missing).nonzero().flatten().tolist() if skeleton.limbs else ():
-        lost[crop, skeleton.limbs[int(torch.randint(len(skeleton.limbs), ()))]] = True
-    return joints.masked_fill(missing | lost[None, :, :, None], torch.nan)
+    def __call__(self, joints: Tensor) -> Tensor:
+        """Whole `(ticks, crops, joints, dims)`, each crop as another sensor might have seen another person do it."""
+        ticks, crops, count, dims = joints.shape
+        joints = self._view(crops, dims) @ joints.permute(1, 3, 0, 2).reshape(crops, dims, -1)
+        joints = joints.view(crops, -1, count) @ self._build(crops).mT
+        level = float(np.median(self.skeleton.lengths)) * self.recipe.noise * torch.rand(crops, 1, 1) ** 3
+        joints = joints.addcmul_(level, self._normal(joints.numel()).view_as(joints)) @ self._losses(crops).mT
+        return joints.view(crops, dims, ticks, count).permute(2, 0, 3, 1)
 
+    def _view(self, crops: int, dims: int) -> Tensor:
+        """`(crops, dims, dims)`: a small turn in any direction, a larger one about the up axis, and a stretch."""
+        recipe = self.recipe
+        spin = torch.zeros(crops, dims, dims).uniform_(-recipe.tilt, recipe.tilt).triu(1)
+        if dims == 3 and self.up:
+            a, b = np.flatnonzero(up_vector(self.up, dims) == 0)
+            spin[:, a, b].uniform_(-recipe.yaw, recipe.yaw)
+        stretch = torch.empty(crops, dims, 1).uniform_(1 - recipe.stretch, 1 + recipe.stretch)
+        return stretch * torch.linalg.matrix_exp(spin - spin.mT)
 
-def _view(crops: int, dims: int, up: str | None, recipe: Recipe) -> Tensor:
-    """`(crops, dims, dims)`: a small turn in any direction, a larger one about the up axis, and a stretch."""
-    spin = torch.zeros(crops, dims, dims).uniform_(-recipe.tilt, recipe.tilt).triu(1)
-    if dims == 3 and up:
-        a, b = np.flatnonzero(up_vector(up, dims) == 0)
-        spin[:, a, b].uniform_(-recipe.yaw, recipe.yaw)
-    stretch = torch.empty(crops, 1, dims).uniform_(1 - recipe.stretch, 1 + recipe.stretch)
-    return torch.linalg.matrix_exp(spin - spin.mT) * stretch
+    def _build(self, crops: int) -> Tensor:
+        """`(crops, joints, joints)`: lengthens or shortens each bone."""
+        skeleton = self.skeleton
+        change = self.recipe.stretch * self.rng.uniform(-1, 1, (crops, 1, len(skeleton.bones)))
+        moves = (self.beyond * change) @ skeleton.differences(skeleton.bones).T
+        return torch.from_numpy(np.eye(skeleton.joints) + moves).float()
 
+    def _losses(self, crops: int) -> Tensor:
+        """`(crops, joints, joints)`: hides a limb or scattered joints in some crops, and fills them as a detector would."""
+        skeleton, rng, share = self.skeleton, self.rng, self.recipe.missing
+        lost = (rng.random((crops, skeleton.joints)) < 0.12) & (rng.random((crops, 1)) < share)
+        for crop in np.flatnonzero(rng.random(crops) < share) if skeleton.limbs else ():
+            lost[crop, skeleton.limbs[rng.integers(len(skeleton.limbs))]] = True
+        lost[lost.all(axis=1)] = False
+        return torch.from_numpy(np.stack([skeleton.filler.weights(missing) for missing in lost]))
 
-def _build(crops: int, skeleton: Skeleton, amount: Tensor) -> Tensor:
-    """`(crops, joints, joints)`: lengthens or shortens each bone by up to `amount` `(crops,)`."""
-    beyond = torch.zeros(len(skeleton.bones), skeleton.joints)
-    for bone, (parent, child) in enumerate(skeleton.bones.tolist()):
-        beyond[:, child] = beyond[:, parent]
-        beyond[bone, child] = 1
-    change = (2 * torch.rand(crops, 1, len(skeleton.bones)) - 1) * amount[:, None, None]
-    return torch.eye(skeleton.joints) + (torch.from_numpy(skeleton.differences(skeleton.bones)) * change) @ beyond
+    def _normal(self, count: int) -> Tensor:
+        """A stretch of one pool of noise, since drawing it anew would take as long as the rest."""
+        if len(self._noise) < 4 * count:
+            self._noise = torch.randn(4 * count)
+        start = self.rng.integers(len(self._noise) - count)
+        return self._noise[start : start + count]

@@ -7,9 +7,11 @@ import numpy as np
 
 from kinecue.training.job import Track
 from kinecue.training.stream.recipe import Recipe
+from kinecue.training.stream.skeleton import Skeleton
 
 # Ticks over which the jump in pose at a splice dies away.
-FADE = 3.0
+FADE = 3
+_FADING = np.exp(-np.arange(1, 4 * FADE + 1, dtype=np.float32) / FADE)[:, None, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +25,9 @@ class Crops:
 
 
 class Sampler:
-    def __init__(self, tracks: Sequence[Track], anchor: np.ndarray, recipe: Recipe, rng: np.random.Generator) -> None:
-        self.recipe, self.rng, self.anchor = recipe, rng, anchor
-        self.joints = np.concatenate([track.joints for track in tracks])
+    def __init__(self, tracks: Sequence[Track], skeleton: Skeleton, recipe: Recipe, rng: np.random.Generator) -> None:
+        self.recipe, self.rng, self.anchor = recipe, rng, skeleton.anchor
+        self.joints = skeleton.filler(np.concatenate([track.joints for track in tracks]))
         self.labels = np.concatenate([track.labels for track in tracks])
         sizes = [len(track.joints) for track in tracks]
         self.edges = np.cumsum([0, *sizes])
@@ -105,10 +107,7 @@ class Sampler:
     def _join(self, joints: np.ndarray, seam: int) -> None:
         """Move `(ticks, joints, dims)` from `seam` on to where the body was, and ease it into its new pose."""
         jump = joints[seam - 1] - joints[seam]
-        known = ~np.isnan(jump[:, 0])
-        if known.any():
-            travel = np.average(jump[known], axis=0, weights=self.anchor[known])
-            easing = joints[seam : seam + int(4 * FADE)]
-            fading = np.exp(-np.arange(1, len(easing) + 1, dtype=np.float32) / FADE)
-            easing += fading[:, None, None] * np.where(known[:, None], jump - travel, 0)
-            joints[seam:] += travel
+        travel = self.anchor @ jump
+        easing = joints[seam : seam + len(_FADING)]
+        easing += _FADING[: len(easing)] * (jump - travel)
+        joints[seam:] += travel

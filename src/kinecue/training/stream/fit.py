@@ -18,12 +18,12 @@ LEAST_EPOCH = 50
 def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
     """Yields a model that has not seen `job.validation`, to tune and measure on it, and then one that has."""
     job, network = trainer.job, trainer.network
-    details = {"state_size": network.state_size, "state_nans": network.features.inputs}
+    details = {"memory": network.memory_shape, "precision": trainer.skeleton.filler.precision.round(6).tolist()}
     decoder = DecoderSettings(job.durations)
     info = ModelInfo(
         "stream", job.layout, job.dims, job.classes, job.rate, trainer.delay, decoder, job.up, True, details
     )
-    sample = max(job.train, key=lambda track: len(track.joints)).joints[:200]
+    sample = trainer.skeleton.filler(max(job.train, key=lambda track: len(track.joints)).joints[:200])
     steps = _steps(job, trainer)
     first = steps // 2 if job.validation else steps
     trainer.train(job.train, first, "Training")

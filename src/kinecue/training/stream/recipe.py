@@ -8,11 +8,18 @@ class Recipe:
     """Chosen by cross-validation on the training splits of four data sets: see docs/accuracy.md."""
 
     channels: int = 64
-    blocks: int = 5
+    blocks: int = 4
+    taps: int = 4
+    context: int = 62
+    """The network sees at least this many ticks back."""
+    reach: float = 1.2
+    """It also sees this many times the longest class, beyond its look-ahead."""
+    echoes: int = 2
+    """Steps taken on each batch of crops, which costs as much to make as a step."""
     steps: int = 2000
     crops: int = 16
     crop_ticks: int = 128
-    learning_rate: float = 3e-3
+    learning_rate: float = 0.01
     weight_decay: float = 0.05
 
     speed: float = 1.4
@@ -22,6 +29,8 @@ class Recipe:
     tilt: float = 0.15
     stretch: float = 0.12
     """Of each axis and of each bone."""
+    noise: float = 0.07
+    """The most jitter, in bone lengths."""
     splice: float = 0.5
     """The share of actions that are followed by another from anywhere in the data."""
     touching: float = 0.15
@@ -29,5 +38,5 @@ class Recipe:
     missing: float = 0.15
     """The share of crops that lose a limb or scattered joints."""
     feature_dropout: float = 0.2
-    feature_offset: float = 0.3
+    feature_offset: float = 0.12
     mixup: float = 0.3

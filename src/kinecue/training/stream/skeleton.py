@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinecue.core.layout import Layout
+from kinecue.detection.filler import Filler
 
 # Distances are taken among at most this many joints, since pairs grow with the square.
 KEY_JOINTS = 8
+# The share of a joint's variance that is put down to noise. It keeps stand-ins for missing joints from jittering.
+NUGGET = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Skeleton:
     """Joints that lie far apart: the ends of the limbs first."""
     limbs: list[list[int]]
     """Groups of joints that a sensor may lose together."""
+    filler: Filler
 
     @property
     def joints(self) -> int:
@@ -51,9 +55,8 @@ def measure(layout: Layout, frames: np.ndarray) -> Skeleton:
     trunk += [layout.indices(part)[0] for name, part in layout.parts if name.startswith(("arm", "leg"))]
     bones = _spanning_tree(cost, trunk[0] if trunk else int(cost.sum(axis=1).argmin()))
     lengths, wobble = (values.filled(0)[bones[:, 0], bones[:, 1]] for values in (usual, spread))
-    # Every joint has a trace of weight, so that a body whose trunk is hidden still has a centre.
-    anchor = np.full(count, 1e-3, dtype=np.float32)
-    anchor[trunk] = 1
+    anchor = np.zeros(count, dtype=np.float32)
+    anchor[trunk or slice(None)] = 1
     parts = [layout.indices(part) for name, part in layout.parts if name != "trunk"]
     legs = [layout.indices(layout.part(f"leg_{side}")) for side in ("left", "right")]
     groups = [legs[0] + legs[1], legs[0][1:] + legs[1][1:]] if legs[0] or legs[1] else []
@@ -61,10 +64,19 @@ def measure(layout: Layout, frames: np.ndarray) -> Skeleton:
         bones,
         lengths.astype(np.float32),
         (1 / (wobble + 0.05 * lengths + 1e-3 * farthest)).astype(np.float32),
-        anchor,
+        anchor / anchor.sum(),
         _far_apart(bones, lengths, count),
         groups or parts,
+        Filler(_precision((gaps**2).mean(axis=0).filled(farthest**2))),
     )
+
+
+def _precision(squares: np.ndarray) -> np.ndarray:
+    """The inverse covariance of joints about their mean, from their mean squared distances `(joints, joints)`."""
+    centring = np.eye(len(squares)) - 1 / len(squares)
+    variances, axes = np.linalg.eigh(-centring @ squares @ centring / (squares.mean() or 1))
+    inverse = (axes / (variances.clip(min=0) + NUGGET)) @ axes.T
+    return centring @ inverse @ centring
 
 
 def _spanning_tree(cost: np.ndarray, root: int) -> np.ndarray:
