@@ -26,7 +26,7 @@ def command(path: str, as_json: bool, picture: str | None, **options: Any) -> No
     facts = inspect(path, picture=picture, **options)
     describe = {"labels": _labels, "folder": _folder}.get(facts["format"], _recording)
     advice = [printable(message) for message in facts.get("unknown", {}).values()]
-    emit([json.dumps(facts)] if as_json else describe(facts) + ([""] + advice if advice else []))
+    emit([json.dumps(facts)] if as_json else describe(facts) + (["", *advice] if advice else []))
 
 
 def _fields(fields: dict[str, Any]) -> list[str]:

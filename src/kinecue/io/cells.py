@@ -33,7 +33,8 @@ def is_missing(cell: str) -> bool:
 def unpack(cell: str) -> list[str]:
     """The parts of `1 2 3`, `1,2,3` or `(1, 2, 3)`."""
     inner = cell.strip().strip("()[]<>{}").strip()
-    return re.split(r",?\s+" if re.search(r"\s", inner) else ",", inner)
+    parts = inner.replace(", ", " ").split()
+    return parts if len(parts) > 1 else inner.split(",")
 
 
 def count_numbers(cell: str) -> int:

@@ -36,12 +36,12 @@ def holds_labels(path: Path, options: Options) -> bool:
 
 
 def _is_label_table(path: Path, options: Options) -> bool:
-    from kinecue.io.labelling import columns
-    from kinecue.io.tables import shape
-
     text = head(path)
     if re.match(r"(?i)time,(body,)?\w+_x,\w+_y", text):
         return False
+    from kinecue.io.labelling import columns
+    from kinecue.io.tables import shape
+
     separator = find_separator(text)
     rows = list(split_rows(text, separator, path))
     if not rows or shape.find_header(rows) is not None:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Container
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -113,7 +113,7 @@ def from_column(reading: Reading) -> list[Label]:
         frames, slots = np.nonzero(recording.body_ids == body)
         names = reading.labels[frames, slots]
         edges = np.flatnonzero(np.concatenate([[True], names[1:] != names[:-1], [True]]))
-        for first, stop in zip(edges[:-1], edges[1:], strict=True):
+        for first, stop in pairwise(edges):
             start, end = float(recording.times[frames[first]]), float(ends[frames[stop - 1]])
             labels.append(Label(start, end, str(names[first]), f"{recording.name}, at {start:g} s", body=body))
     return labels

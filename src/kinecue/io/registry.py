@@ -8,7 +8,7 @@ from typing import Any
 
 from kinecue.core.errors import KinecueError
 
-_TABLE, _LABEL_TABLE = "tables.reader:read", "labelling.table:read"
+_TABLE, _LABEL_TABLE = "own:read", "labelling.table:read"
 # Each is `(a pattern for the end of the path, module:function)`, and the first that fits wins.
 # A recording's reader is `(path, options) -> Poses | Iterator[Poses] | Recording`.
 RECORDINGS = (

@@ -16,13 +16,13 @@ import numpy as np
 from kinecue.core.anatomy import squash
 from kinecue.core.errors import KinecueError
 from kinecue.io.cells import clock_seconds, is_clock, is_missing, number
+from kinecue.io.own import SMALL_BYTES
 from kinecue.io.sheet import MAX_LINE_BYTES, Row, split_rows, too_wide, unix_lines, used_width
 from kinecue.io.tables.plan import Plan
 from kinecue.io.tables.shape import Shape
 from kinecue.io.text import decode
 
 BLOCK_BYTES = 2**23
-POLARS_FROM_BYTES = 2**22
 _STATES = {"nottracked": 0, "inferred": 1, "tracked": 2, "low": 1, "medium": 2, "high": 3, "false": 0, "true": 1}
 
 
@@ -52,7 +52,7 @@ class Parser:
     def blocks(self) -> Iterator[Block]:
         shape, line = self._shape, 1
         plain = not (shape.packed or shape.repeat or shape.separator == " ")
-        fast = plain and self._path.stat().st_size > POLARS_FROM_BYTES
+        fast = plain and self._path.stat().st_size > SMALL_BYTES
         for data in self._whole_lines():
             if line < shape.first_line:
                 *above, data = data.split(b"\n", shape.first_line - line)

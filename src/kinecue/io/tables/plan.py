@@ -1,6 +1,7 @@
 """What a table's columns mean, from `--columns`, their names or, without names, their values."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -154,7 +155,7 @@ def _long_roles(shape: Shape, roles: dict[str, int]) -> dict[str, int]:
 
     def changes(column: int) -> bool:
         values = _values(shape, column)
-        return sum(a != b for a, b in zip(values, values[1:], strict=False)) > 0.9 * (len(values) - 1) > 0
+        return sum(a != b for a, b in pairwise(values)) > 0.9 * (len(values) - 1) > 0
 
     loose = [i for i, name in enumerate(shape.names) if squash(name) in ("id", "idx", "index", "name", "label", "type")]
     loose = [i for i in loose if changes(i) and len(set(_values(shape, i))) < max(len(shape.sample), 140)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from kinecue.core.anatomy import standard_name
 from kinecue.core.errors import KinecueError
 from kinecue.io.cells import is_missing, name_of
 from kinecue.io.clock import Pace, pace
@@ -39,7 +40,7 @@ def read(path: Path, options: Options, *, ragged: bool = False) -> Iterator[Pose
     elif not parser.in_order():
         first = _joined([first, *blocks], parser)
     if len(set(names)) < len(names):
-        if len(set(names)) > 1:
+        if len(set(names)) > 1 or standard_name(names[0]):
             twice = next(name for name in names if names.count(name) > 1)
             raise KinecueError(f"{path}: joint {twice!r} has two sets of columns. Choose with --columns joints=N-M.")
         names = [str(i) for i in range(len(names))]
