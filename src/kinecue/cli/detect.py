@@ -1,5 +1,6 @@
 """`kinecue detect`."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,7 @@ def command(
     from kinecue.core.jobs import Executor
     from kinecue.detection.batch import Model, detection_tasks
 
+    gc.freeze()  # Searching the imports for garbage, above all at exit, would add a tenth to a short run.
     if elan and not output:
         raise KinecueError("--elan needs a folder to write to. Add -o DIR.")
     executor = Executor(jobs, cluster, resume or (output and output / ".kinecue"))

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from itertools import takewhile
+from operator import itemgetter
 from pathlib import Path
 
 from kinecue.cli.output import table
@@ -20,7 +21,7 @@ def _fields(recording: str, segment: Segment) -> dict[str, str | float]:
 
 
 def csv_lines(recording: str, segments: Sequence[Segment]) -> list[str]:
-    rows = ([_fields(recording, segment)[name] for name in COLUMNS] for segment in segments)
+    rows = map(itemgetter(*COLUMNS), (_fields(recording, segment) for segment in segments))
     return [",".join(csv_cell(cell) if isinstance(cell, str) else str(cell) for cell in row) for row in rows]
 
 
