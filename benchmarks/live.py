@@ -114,7 +114,7 @@ def events_by_frame(script: list[dict[str, int]]) -> list[int]:
 
 
 def latency(events: int = 500) -> Iterator[Row]:
-    """From sending the frame that fires an event until the event is back. The server is idle before it, as at 30 fps."""
+    """From sending the frame that fires an event until the event is back. The server idles first, as at 30 fps."""
     fired = events_by_frame([{"a": frame} for frame in range(events * 100)])
     for transport in TRANSPORTS:
         with link(transport) as live, link(transport, echo=True) as echo:
@@ -123,6 +123,7 @@ def latency(events: int = 500) -> Iterator[Row]:
                 data = message(transport, frame, {"a": frame})
                 if not count:
                     live[0](data)
+                    time.sleep(0.0003)
                     continue
                 for (send, receive, _), log in zip((live, echo), seconds, strict=True):
                     time.sleep(1 / FPS)

@@ -1,6 +1,5 @@
 """From a source's frames to messages, with a detector for each sender."""
 
-import copy
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -89,7 +88,7 @@ class Pipeline:
     def _push(self, frame: Frame) -> None:
         stream = self._streams.get(frame.sender)
         if stream is None:
-            stream = self._streams[frame.sender] = _Stream(_fork(self._template))
+            stream = self._streams[frame.sender] = _Stream(self._template.fork())
         self._follow_clock(stream, frame.time)
         self._send(stream.detector.push_bodies(self._followed(stream, frame), frame.time))
         self.frames += 1
@@ -146,12 +145,6 @@ class Pipeline:
         for moment, row in zip(times.tolist(), probabilities.astype(float).round(6).tolist(), strict=True):
             scores = dict(zip(names, row, strict=True))
             self._emit({"type": "scores", "time": round(moment, 6), "body": body, "scores": scores})
-
-
-def _fork(detector: Detector) -> Detector:
-    fork = copy.copy(detector)
-    fork._bodies = {}
-    return fork
 
 
 def run(source: Source, pipeline: Pipeline, sinks: Sequence[Sink], stopped: Callable[[], bool]) -> None:

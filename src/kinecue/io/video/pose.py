@@ -86,7 +86,7 @@ class PoseFinder:
 
 
 class Travel:
-    """MediaPipe centres its metric joints on the hips, which hides jumps and steps. The picture shows where they are."""
+    """MediaPipe centres its metric joints on the hips, which hides jumps and steps. The picture shows those."""
 
     def __init__(self) -> None:
         self._scale, self._time = 0.0, -math.inf
