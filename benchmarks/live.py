@@ -14,13 +14,17 @@ import sys
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
+from websockets.uri import parse_uri
 
 from benchmarks.measure import KINECUE, Row, duration, print_table, run
 from kinecue import Detector
@@ -51,6 +55,35 @@ while True: udp.sendto(*udp.recvfrom(65536))""",
 }
 
 
+class _Client:
+    """A WebSocket client with no thread or event loop of its own, which would add its delay to the server's."""
+
+    def __init__(self, tcp: socket.socket) -> None:
+        tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._tcp, self._received = tcp, deque()
+        self._protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{tcp.getpeername()[1]}"))
+        self._protocol.send_request(self._protocol.connect())
+        tcp.sendall(b"".join(self._protocol.data_to_send()))
+        self._next()
+
+    def send(self, data: bytes) -> None:
+        self._tcp.sendall(Frame(Opcode.TEXT, data).serialize(mask=True))
+
+    def receive(self) -> bytes:
+        while (frame := self._next()).opcode is not Opcode.TEXT:
+            if frame.opcode is Opcode.PING:
+                self._tcp.sendall(b"".join(self._protocol.data_to_send()))
+        return frame.data
+
+    def _next(self):
+        while not self._received:
+            if not (data := self._tcp.recv(65536)):
+                raise ConnectionError("the server left")
+            self._protocol.receive_data(data)
+            self._received += self._protocol.events_received()
+        return self._received.popleft()
+
+
 @contextmanager
 def link(transport: str, echo: bool = False) -> Iterator[Link]:
     """A two-way connection to the installed command, or to a server that only sends everything back."""
@@ -77,8 +110,8 @@ def link(transport: str, echo: bool = False) -> Iterator[Link]:
         if transport == "OSC":
             yield (lambda data: udp.sendto(data, ("127.0.0.1", port))), lambda: udp.recv(65536), server.pid
         else:
-            client = stack.enter_context(connect(f"ws://127.0.0.1:{port}", proxy=None, max_queue=None))
-            yield client.send, lambda: client.recv(60), server.pid
+            client = _Client(stack.enter_context(socket.create_connection(("127.0.0.1", port), 60)))
+            yield client.send, client.receive, server.pid
 
 
 @cache
@@ -113,7 +146,7 @@ def events_by_frame(script: list[dict[str, int]]) -> list[int]:
     ]
 
 
-def latency(events: int = 500) -> Iterator[Row]:
+def latency(events: int = 400) -> Iterator[Row]:
     """From sending the frame that fires an event until the event is back. The server idles first, as at 30 fps."""
     fired = events_by_frame([{"a": frame} for frame in range(events * 100)])
     for transport in TRANSPORTS:

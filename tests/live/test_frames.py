@@ -35,7 +35,7 @@ def test_ids_are_text_and_a_null_body_is_out_of_view():
     assert list(parse(json.dumps({"time": 0, "body": 72057594037928806, "joints": POSE})).bodies) == [
         "72057594037928806"
     ]
-    assert list(parse(json.dumps({"time": 0, "bodies": {"Zoë": POSE, "b": None}})).bodies) == ["Zoë"]
+    assert list(parse(json.dumps({"time": 0, "bodies": {"Zoë": POSE, "b": None, "c": []}})).bodies) == ["Zoë"]
 
 
 @pytest.mark.parametrize(

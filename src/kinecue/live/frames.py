@@ -60,11 +60,13 @@ class FrameParser:
         if len(message) > MAX_MESSAGE_BYTES:
             raise KinecueError(f"it is longer than {MAX_MESSAGE_BYTES} bytes.")
         try:
-            fields = json.loads(message)
+            fields = json.loads(message if isinstance(message, str) else message.decode("utf-8-sig"))
+        except UnicodeError:
+            raise KinecueError("it is not UTF-8. Send or save it in that encoding.") from None
         except RecursionError:
             raise KinecueError("its JSON is nested too deeply.") from None
         except ValueError as error:
-            raise KinecueError(f"it is not JSON in UTF-8 ({error}).") from None
+            raise KinecueError(f"it is not JSON ({error}).") from None
         if not isinstance(fields, dict) or ("joints" in fields) == ("bodies" in fields):
             raise KinecueError('a frame is an object with "time", and either "joints" or "bodies".')
         bodies = {_name(fields.get("body")): fields["joints"]} if "joints" in fields else fields["bodies"]
@@ -73,12 +75,12 @@ class FrameParser:
         return self.frame(fields.get("time"), bodies, sender)
 
     def frame(self, time: Any, bodies: dict[Any, Any], sender: int = 0) -> Frame:
-        """A frame from decoded values. A body whose joints are None is not in view."""
+        """A frame from decoded values. A body whose joints are None or empty is not in view."""
         if type(time) not in (int, float) or not abs(time) < 1e20:
             raise KinecueError(f'"time" must be a number of seconds, not {reprlib.repr(time)}.')
         if len(bodies) > MAX_BODIES:
             raise KinecueError(f"it has {len(bodies)} bodies, and the limit is {MAX_BODIES}.")
-        poses = {_name(body): self._pose(joints) for body, joints in bodies.items() if joints is not None}
+        poses = {_name(body): self._pose(joints) for body, joints in bodies.items() if joints not in (None, [])}
         return Frame(float(time), poses, sender)
 
     def _pose(self, joints: Any) -> np.ndarray:
