@@ -1,16 +1,15 @@
 """The frozen features of each picture, computed once and kept on disk."""
 
 import hashlib
-import os
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError
+from kinecue.io.cache import cache_folder
 
 Network = Callable[[np.ndarray], np.ndarray]
 """From a picture `(joints, frames, 3)` to a vector."""
@@ -42,9 +41,7 @@ class Features:
 @contextmanager
 def cached(network: Network, settings: str) -> Iterator[Features]:
     """`network` behind the cache, which several processes may share. `settings` must tell it from any other."""
-    from platformdirs import user_cache_path
-
-    path = Path(os.environ.get("KINECUE_CACHE") or user_cache_path("kinecue", appauthor=False)) / "features.sqlite"
+    path = cache_folder() / "features.sqlite"
     mend = "Delete it, or name another folder in the environment variable KINECUE_CACHE."
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
