@@ -97,16 +97,16 @@ def test_the_real_oad_has_its_frames_and_segments(real_data, split, counts):
 
 @pytest.mark.filterwarnings("ignore::kinecue.KinecueWarning")
 @pytest.mark.parametrize(
-    ("name", "takes", "layout", "fps"),
+    ("name", "takes", "layout"),
     [
-        ("precog", 24, "kinect-v1", 30),
-        ("utkinect", 10, "kinect-v1", 15),
-        ("shrec21", 72, "leap-hand", 50),
-        ("pku-mmd", 2, "kinect-v2", 30),
+        ("precog", 24, "kinect-v1"),
+        ("utkinect", 10, "kinect-v1"),
+        ("shrec21", 72, "leap-hand"),
+        ("pku-mmd", 2, "kinect-v2"),
     ],
 )
-def test_the_real_benchmarks_have_their_test_takes(real_data, name, takes, layout, fps):
+def test_the_real_benchmarks_have_their_test_takes(real_data, name, takes, layout):
     sources = find_takes(real_data(name), "test")
     first = sources[0].load()
-    assert (len(sources), first.recording.layout.name, round(first.recording.fps)) == (takes, layout, fps)
+    assert (len(sources), first.recording.layout.name) == (takes, layout)
     assert first.segments

@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from kinecue import KinecueError, Segment, read_labels
+from kinecue import KinecueError, KinecueWarning, Segment, read_labels
 from kinecue.io.inspection import inspect
 from tests.io import samples
 
@@ -113,6 +113,12 @@ def test_an_empty_file_has_no_labels(save, text):
     assert read_labels(save(text)) == []
 
 
+def test_a_slip_in_spelling_and_a_row_of_totals_make_no_class(save):
+    with pytest.warns(KinecueWarning, match="line 5: this row adds up the others"):
+        labels = read_labels(save("label,start,end\nWave.,1,2\nwave,3,4\nwave,5,6\nTotal,9,12\n"))
+    assert [label.label for label in labels] == ["wave"] * 3
+
+
 def test_instants_are_kept_as_they_stand(save):
     assert read_labels(save("time,event\n1.5,clap\n")) == [Segment(1.5, 1.5, "clap")]
 
@@ -129,7 +135,7 @@ def test_an_elan_reference_takes_its_parents_times_and_a_bare_tier_names_its_act
     document.to_file(tmp_path / "a.eaf")
     assert read_labels(tmp_path / "a.eaf") == [Segment(0.5, 1.2, "clap"), SEGMENTS[0]]
     assert read_labels(tmp_path / "a.eaf", tier="Meaning") == SEGMENTS[:1]
-    with pytest.raises(KinecueError, match="no labels on tier legs. It has clap, meaning"):
+    with pytest.raises(KinecueError, match=r"no labels on tier legs\. It has clap, meaning"):
         read_labels(tmp_path / "a.eaf", tier="legs")
 
 

@@ -25,6 +25,11 @@ SAME = {
     "quoted decimal commas": "".join(
         '"' + '","'.join(row.replace(".", "#").split(",")) + '"\n' for row in CLEAN.splitlines()
     ).replace("#", ","),
+    "decimal commas between tabs": CLEAN.replace(",", "\t").replace(".", ","),
+    "decimal commas between spaces": CLEAN.replace(",,", ",nan,nan").replace(",", " ").replace(".", ","),
+    "a code fence": f"```csv\n{CLEAN}```\n",
+    "names over the last of their columns": ",,Head,,Neck\nTime,X,Y,X,Y\n" + ROWS,
+    "dashes for units": f"{HEADER}\n-,-,-,-,-\n{ROWS}",
     "thousands separators": CLEAN.replace("1200.5", '"1,200.5"'),
     "a typographic minus": CLEAN.replace("-", "\u2212"),
     "words for missing": CLEAN.replace(",,", ",NA,#N/A"),

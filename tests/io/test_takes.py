@@ -64,7 +64,7 @@ def test_labels_that_name_nobody_go_to_who_moves_unless_actor_says(take):
     with pytest.warns(KinecueWarning, match="They go to body busy"):
         assert take(WAVE, TWO_BODIES).recording.bodies == ["busy"]
     assert take(WAVE, TWO_BODIES, actor="still").segments == (Segment(1, 2, "wave", "still"),)
-    with pytest.raises(KinecueError, match="has no body 'ada'. It has still, busy"):
+    with pytest.raises(KinecueError, match=r"has no body 'ada'\. It has still, busy"):
         take(WAVE, TWO_BODIES, actor="ada")
 
 

@@ -3,13 +3,14 @@ import unicodedata
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kinecue import Recording, Segment, read, read_labels
 from kinecue.core.layouts import KNOWN, get_layout, layout_from_names
 from kinecue.io import own, write_elan, write_labels, write_recording
+from kinecue.io.cells import usual_spellings
 from kinecue.io.options import Options
 from kinecue.io.parsed import Poses
 from kinecue.io.tables import reader
@@ -65,6 +66,7 @@ def segments(draw):
 @pytest.mark.parametrize(("write", "name"), [(write_labels, "a.labels.csv"), (write_elan, "a.eaf")])
 @given(st.lists(segments(), max_size=5))
 def test_labels_survive_a_round_trip(tmp_path, write, name, segments):
+    assume(all(name == usual for name, usual in usual_spellings(each.label for each in segments).items()))
     write(segments, tmp_path / name)
     assert read_labels(tmp_path / name) == sorted(segments)
 

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
@@ -41,7 +42,7 @@ def count_numbers(cell: str) -> int:
     """1 for a number or a time, 2 to 4 for a point in one cell, and else 0."""
     if is_number(cell) or is_clock(cell):
         return 1
-    parts = unpack(cell) if len(cell) < 120 else []
+    parts = unpack(cell) if len(cell) < 120 and "\t" not in cell else []
     return len(parts) if 2 <= len(parts) <= 4 and all(map(is_number, parts)) else 0
 
 
@@ -85,6 +86,24 @@ def clock_seconds(cell: str) -> float:
 def name_of(cell: str) -> str:
     """A label or a body's id: without padding, and with one spelling for each accent."""
     return unicodedata.normalize("NFC", plain_cell(cell.replace("\0", "").strip()))
+
+
+def body_of(cell: str) -> str:
+    """A body's id. A column of numbers with gaps in it is often saved with `1.0` for 1."""
+    return re.sub(r"^(-?\d+)[.,]0$", r"\1", name_of(cell)[:200])
+
+
+def usual_spellings(names: Iterable[str]) -> dict[str, str]:
+    """For each name, the commonest of those that differ from it only by case, width, spacing or a full stop."""
+    counts = Counter(names)
+    keys = {
+        name: " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
+        for name in counts
+    }
+    usual: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], name != keys[name])):
+        usual.setdefault(keys[name], name)
+    return {name: usual[key] for name, key in keys.items()}
 
 
 @lru_cache(maxsize=8192)

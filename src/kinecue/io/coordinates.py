@@ -95,7 +95,8 @@ def main_set(points: list[Point]) -> tuple[list[Point], list[Point]]:
     for point in points:
         sets.setdefault(point.space, []).append(point)
     if len({point.name for point in points}) == len(points) and sum(len(each) == 1 for each in sets.values()):
-        sets = {(): points}  # A joint may simply be called `camera`.
+        # These are no sets: a joint may simply be called `camera`.
+        sets = {(): [point._replace(name=point.name or "_".join(point.space)) for point in points]}
 
     def merit(members: list[Point]) -> tuple[int, bool]:
         return len(members), "z" in members[0].columns

@@ -12,6 +12,7 @@ import numpy as np
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import BACKGROUND
 from kinecue.io.assembly import Reading
+from kinecue.io.cells import usual_spellings
 from kinecue.io.options import Options
 from kinecue.io.parsed import Label
 from kinecue.io.registry import label_reader
@@ -53,7 +54,7 @@ def by_recording(path: Path, options: Options) -> dict[str, list[Label]]:
 
 def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]]:
     groups: dict[str, list[Label]] = {}
-    for label in label_reader(path)(path, options):
+    for label in _respelled(label_reader(path)(path, options)):
         if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
             raise KinecueError(
                 f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It must end after it starts."
@@ -63,6 +64,12 @@ def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]
 
 
 _remembered = lru_cache(maxsize=1)(_parsed)
+
+
+def _respelled(labels: list[Label]) -> list[Label]:
+    """A slip such as `Wave` among rows of `wave` makes no class or tier of its own."""
+    names, tiers = usual_spellings(each.name for each in labels), usual_spellings(each.tier for each in labels)
+    return [label._replace(name=names[label.name], tier=tiers[label.tier]) for label in labels]
 
 
 def stem(name: str) -> str:
@@ -116,7 +123,7 @@ def from_column(reading: Reading) -> list[Label]:
         for first, stop in pairwise(edges):
             start, end = float(recording.times[frames[first]]), float(ends[frames[stop - 1]])
             labels.append(Label(start, end, str(names[first]), f"{recording.name}, at {start:g} s", body=body))
-    return labels
+    return _respelled(labels)
 
 
 def without_background(labels: list[Label], options: Options) -> list[Label]:

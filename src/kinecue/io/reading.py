@@ -27,7 +27,8 @@ def read_chunks(path: StrPath, **options: Any) -> Iterator[Recording]:
 
 def examine(path: Path, options: Options) -> Reading:
     """Everything that can be read, even if the rate or the layout is unknown."""
-    return next(readings(path, options, whole=True))
+    with np.errstate(all="ignore"):  # A number too large for float32 becomes a missing joint.
+        return next(readings(path, options, whole=True))
 
 
 def complete(reading: Reading) -> Reading:

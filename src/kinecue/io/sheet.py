@@ -15,6 +15,7 @@ MAX_COLUMNS = 20_000
 MAX_LINE_BYTES = 2**20
 SAMPLE_LINES = 200
 COMMAS_TWICE = "Commas seem to be both decimal marks and separators. Save it with semicolons or with decimal points."
+_HALVES = re.compile(r"\d+(?:[eE][-+]?\d+)? +-?\d+")
 _SEPARATORS = "\t;|, "
 _KEYS = "time frame body label joint x y z confidence joints each start end duration".split()  # noqa: SIM905
 
@@ -44,7 +45,15 @@ def find_separator(text: str) -> str:
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [next(csv.reader([line[:600]], delimiter=separator, skipinitialspace=True), []) for line in lines]
-        numbers = sum(count_numbers(cell) for cells in rows if len(cells) > 1 for cell in cells)
+        # Splitting `0,5 1,5` at its commas leaves `5 1`, which is no point.
+        whole = (
+            cell
+            for cells in rows
+            if len(cells) > 1
+            for cell in cells
+            if separator != "," or not _HALVES.fullmatch(cell)
+        )
+        numbers = sum(map(count_numbers, whole))
         return numbers, sum(len(cells) > 1 for cells in rows)
 
     return max((separator for separator in _SEPARATORS if separator in text), key=merit, default=",")
@@ -58,7 +67,7 @@ def split_rows(text: str, separator: str, path: Path, first_line: int = 1) -> It
         for cells in reader:
             if len(cells) > MAX_COLUMNS:
                 raise KinecueError(f"{path}, line {line}: it has {len(cells)} columns. The limit is {MAX_COLUMNS}.")
-            if any(map(str.strip, cells)):
+            if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
                 yield line, cells
             line = first_line + reader.line_num
     except csv.Error as error:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kinecue.core.anatomy import squash
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import is_clock, is_missing, is_number
+from kinecue.io.cells import is_clock, is_number
 from kinecue.io.clock import split_unit
 from kinecue.io.options import Options
 from kinecue.io.sheet import COMMAS_TWICE, SAMPLE_LINES, Row, column_map, find_column, used_width
@@ -96,7 +96,7 @@ def _is_time(cell: str) -> bool:
 
 
 def _is_units(cells: list[str], start: int) -> bool:
-    return start < len(cells) and not split_unit(cells[start])[0] and not is_missing(cells[start])
+    return start < len(cells) and not split_unit(cells[start])[0] and bool(cells[start].strip(" ?"))
 
 
 def _unknown(path: Path, row: Row) -> KinecueError:
@@ -166,13 +166,20 @@ def _headerless(rows: list[Row], separator: str, path: Path) -> Columns:
         )
         label = rest or max(len(row) for _, row in rows) - 1
         notations = [(":" in cell, "." in cell or "," in cell) for cell in cells[timed[0] : label]]
-        if notations and notations[0] in notations[1:]:
-            end = timed[0] + notations.index(notations[0], 1)
+        if len(notations) > 1:
+            end = timed[0] + (notations.index(notations[0], 1) if notations[0] in notations[1:] else 1)
             roles = {"tier": 0, "start": timed[0], "end": end, "label": label}
-            unit = "s" if any(notations[0]) else "ms"
+            unit = "ms" if not any(notations[0]) or _are_milliseconds(rows, timed[0], end) else "s"
             return Columns(roles, max(width, label + 1), end + 1, unit, may_be_nameless=True)
     hint = f" {COMMAS_TWICE}" if separator == "," and len(timed) == 4 and "." not in "".join(cells) else ""
     raise KinecueError(
         f"{path}, line {line}: it has no header, and its columns cannot be told. Add the line label,start,end, or give "
         f"--columns label=1,start=2,end=3.{hint}"
     )
+
+
+def _are_milliseconds(rows: list[Row], start: int, end: int) -> bool:
+    """Whether times that have a decimal point are whole and large all the same, as `1120.0` is."""
+    cells = [row[column] for _, row in rows for column in (start, end) if column < len(row)]
+    times = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", cell)]
+    return len(times) == len(cells) and all(time % 1 == 0 for time in times) and max(times) >= 1000

@@ -64,7 +64,7 @@ def _label_studio(task: dict[str, Any], path: Path) -> Iterator[Label]:
         for span in spans:
             for name in region.get("timelinelabels") or region.get("labels") or region.get("timeserieslabels") or ():
                 start, end = float(span["start"]), float(span["end"])
-                yield Label(start, end, name_of(name), place, in_frames, "", str(region["from"]), recording, 1)
+                yield Label(start, end, name_of(name), place, in_frames, "", name_of(str(region["from"])), recording, 1)
 
 
 def _via(project: dict[str, Any], path: Path) -> Iterator[Label]:

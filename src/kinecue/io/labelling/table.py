@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kinecue.core.errors import KinecueError
-from kinecue.io.cells import clock_seconds, decimal_mark, is_clock, is_missing, name_of, number
+from kinecue.core.errors import KinecueError, warn
+from kinecue.io.cells import body_of, clock_seconds, decimal_mark, is_clock, is_missing, name_of, number
 from kinecue.io.labelling.columns import Columns, find_columns
 from kinecue.io.options import TIME_UNITS, Options
 from kinecue.io.parsed import Label
@@ -38,7 +38,14 @@ def from_rows(rows: list[Row], separator: str, path: Path, options: Options, row
                 f"{place}: the row has {len(cells)} of {columns.width} cells. It is cut short or no label."
             )
         labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, place, options)
+    if labels and _is_total(*(label for label, _ in reversed(labels))):
+        warn(f"{labels.pop()[0].place}: this row adds up the others, and is left out.")
     return list(_paired(labels)) if "status" in columns.roles else [label for label, _ in labels]
+
+
+def _is_total(last: Label, *others: Label) -> bool:
+    named = any(re.match(r"(?i)total|sum", word) for word in (last.name, last.tier))
+    return named and len(others) > 1 and math.isclose(last.end, sum(each.end for each in others), rel_tol=1e-3)
 
 
 def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: Options) -> list[tuple[Label, str]]:
@@ -66,7 +73,11 @@ def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: 
         end = seconds("end")
     elif "duration" in said and "status" not in said and "end" not in said:
         end = start + seconds("duration") - in_frames
-    body, tier, recording = (name_of(said.get(role, "")) for role in ("body", "tier", "recording"))
+    body, tier, recording = (
+        body_of(said.get("body", "")),
+        name_of(said.get("tier", "")),
+        name_of(said.get("recording", "")),
+    )
     label = Label(start, end, "", place, in_frames, body, tier, recording)
     if columns.tiers:
         named = ((tier, name_of(cells[column])) for tier, column in columns.tiers)

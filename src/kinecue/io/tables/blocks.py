@@ -95,7 +95,7 @@ class Parser:
 
         shape, plan = self._shape, self._plan
         width = data.count(shape.separator.encode(), 0, data.find(b"\n")) + 1
-        if width < len(shape.names):
+        if width < len(shape.names) or (b'"' in data and data.count(b'"') % 2):
             return None
         types: dict[int, type[pl.DataType]] = dict.fromkeys(range(width), pl.String)
         types |= dict.fromkeys(plan.values, pl.Float32)
@@ -115,7 +115,7 @@ class Parser:
                 else columns[column].to_numpy()
                 for role, column in self._clocks.items()
             }
-        except (pl.exceptions.PolarsError, ValueError):
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError):
             return None
         # Polars fills a short or empty row with nulls.
         if columns[len(shape.names) - 1].has_nulls():

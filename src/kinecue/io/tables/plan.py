@@ -5,8 +5,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from kinecue.core.anatomy import squash, standard_name
 from kinecue.core.errors import KinecueError, warn
 from kinecue.io.cells import is_clock, is_missing, is_number, words
@@ -146,8 +144,8 @@ def _rises(shape: Shape, column: int) -> bool:
         return len(set(values)) > 1
     if not all(map(is_number, values)):
         return False
-    steps = np.diff([float(value.replace(",", ".").replace("\u2212", "-")) for value in values])
-    return bool((steps >= 0).all() and steps.any())
+    times = [float(value.replace(",", ".").replace("\u2212", "-")) for value in values]
+    return times == sorted(times) and times[0] < times[-1]
 
 
 def _long_roles(shape: Shape, roles: dict[str, int]) -> dict[str, int]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from kinecue.core.anatomy import standard_name
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import is_missing, name_of
+from kinecue.io.cells import body_of, is_missing, name_of, usual_spellings
 from kinecue.io.clock import Pace, pace
 from kinecue.io.coordinates import LENGTH_UNITS
 from kinecue.io.naming import MEDIAPIPE, identify
@@ -36,7 +36,7 @@ def read(path: Path, options: Options, *, ragged: bool = False) -> Iterator[Pose
         from kinecue.io.tables.long import pivot
 
         first, varying = pivot(_joined([first, *blocks], parser), path, options)
-        names = list(dict.fromkeys(map(name_of, parser.words.get("joint", ())))) or [""] * first.values.shape[1]
+        names = list(parser.words.get("joint", ())) or [""] * first.values.shape[1]
     elif not parser.in_order():
         first = _joined([first, *blocks], parser)
     if len(set(names)) < len(names):
@@ -89,10 +89,11 @@ def has_labels(path: Path, options: Options) -> bool:
 
 def _joined(blocks: list[Block], parser: Parser) -> Block:
     roles = {role: np.concatenate([block.roles[role] for block in blocks]) for role in blocks[0].roles}
-    if "joint" in roles:  # Spellings that differ only in padding or accents are one joint.
-        names: dict[str, int] = {}
-        codes = [names.setdefault(name_of(word), len(names)) for word in parser.words["joint"]]
-        roles["joint"] = np.array(codes)[roles["joint"]]
+    for role in {"joint", "body"} & set(roles):  # Spellings of one name become one, before rows are grouped by it.
+        names = [body_of(word) for word in parser.words[role]]
+        usual = usual_spellings(names)
+        parser.words[role].clear()
+        roles[role] = np.array([parser.words[role][usual[name]] for name in names])[roles[role]]
     return Block(
         np.concatenate([each.values for each in blocks]), roles, np.concatenate([each.lines for each in blocks])
     )
@@ -104,7 +105,8 @@ def _texts(block: Block, role: str, parser: Parser) -> np.ndarray | None:
     used, codes = np.unique(block.roles[role], return_inverse=True)
     words = list(parser.words[role])
     absent = ("nan", "null") if role == "body" else ("nan", "null", "n/a", "#n/a")
-    return np.array(["" if words[i].strip().lower() in absent else name_of(words[i])[:200] for i in used])[codes]
+    clean = body_of if role == "body" else name_of
+    return np.array(["" if words[i].strip().lower() in absent else clean(words[i])[:200] for i in used])[codes]
 
 
 def _shares_frames(block: Block) -> bool:

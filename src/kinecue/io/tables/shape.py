@@ -111,16 +111,20 @@ def _axis_names(rows: list[Row], header: int) -> tuple[list[str], int]:
             joints, cells = max(found, key=lambda each: sum(bool(standard_name(joint)) for joint in each[0]))
             names = [""] * (len(cells) - len(joints)) + names if _shifted(cells, points, joints) else names
             points = find_points(names)[0]
-            names = [name or (cells[i].strip() if i < points[0].columns["x"] else "") for i, name in enumerate(names)]
+            names = [name or ("".join(cells[i : i + 1]).strip()) for i, name in enumerate(names)]
             for joint, point in zip(joints, points, strict=True):
                 for axis, column in point.columns.items():
                     names[column] = "_".join([joint, *point.space, axis])
     below = (rows[first][1] if first < len(rows) else []) + [""] * len(names)
-    if not any(map(count_numbers, below)) and not all(is_missing(below[point.columns["x"]]) for point in points):
+    if not any(map(count_numbers, below)) and any(_is_unit(below[point.columns["x"]]) for point in points):
         units = [re.fullmatch(r"\W*(m|cm|mm|px|s|sec|ms|us|ns|ticks)\W*", cell, re.IGNORECASE) for cell in below]
         names = [f"{name} ({unit[1]})" if unit else name for name, unit in zip(names, units, strict=False)]
         first += 1
     return names, first
+
+
+def _is_unit(cell: str) -> bool:
+    return cell.strip() == "-" or not is_missing(cell)
 
 
 def _shifted(cells: list[str], points: list[Point], joints: list[str]) -> bool:
@@ -136,7 +140,9 @@ def _joints_above(cells: list[str], points: list[Point]) -> list[str] | None:
         spread.append(last := cell.strip() or last)
     runs = [name for name, _ in groupby(filter(None, map(str.strip, cells)))]
     in_turn = runs[-len(points) :] if len(points) <= len(runs) <= len(points) + 2 else []
-    for joints in ([spread[point.columns["y"]] for point in points], in_turn):
+    spans = (cells[min(point.columns.values()) : max(point.columns.values()) + 1] for point in points)
+    within = [next(filter(None, map(str.strip, span)), "") for span in spans]
+    for joints in (within, [spread[point.columns["y"]] for point in points], in_turn):
         if len(set(joints) - {""}) == len(points):
             return joints
     return None

@@ -7,7 +7,7 @@ import numpy as np
 from kinecue.core.anatomy import standard_name
 from kinecue.core.errors import KinecueError
 from kinecue.core.layouts import KNOWN, get_layout, given_layout
-from kinecue.io.cells import is_clock, is_missing, is_number, number
+from kinecue.io.cells import is_clock, is_missing, number
 from kinecue.io.coordinates import Point
 from kinecue.io.naming import values_of
 from kinecue.io.options import Options
@@ -20,7 +20,9 @@ def unnamed_columns(
     """The joints among `columns`, and the roles of those before and after them."""
     cells = {column: [row[column] for _, row in shape.sample] for column in columns}
     filled = {column: [cell for cell in cells[column] if not is_missing(cell)] for column in columns}
-    text = [column for column in columns if 2 * sum(map(is_number, filled[column])) < len(filled[column])]
+    text = [
+        column for column in columns if np.isnan([_number(cell, shape.mark) for cell in filled[column][:9]] or 0).all()
+    ]
     clocks = [column for column in text if is_clock(filled[column][0])]
     labels = [column for column in text if column not in clocks and not standard_name(filled[column][0])]
     columns = [column for column in columns if column not in text]
@@ -42,7 +44,7 @@ def unnamed_columns(
         for joint, start in enumerate(starts)
     ]
     roles = {"time": clocks[0]} if clocks else {}
-    if len(labels) == 1 or starts.stop == len(columns) - 1:
+    if len(labels) == 1 or (starts.stop == len(columns) - 1 and filled[columns[-1]]):
         roles["label"] = labels[0] if len(labels) == 1 else columns[-1]
     for column, series in zip(columns[:lead], values.T, strict=False):
         steps = np.diff(series)

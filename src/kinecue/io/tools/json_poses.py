@@ -10,7 +10,7 @@ import numpy as np
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.layouts import KNOWN, get_layout, given_layout
-from kinecue.io.cells import clock_seconds, is_clock, name_of, number
+from kinecue.io.cells import body_of, clock_seconds, is_clock, name_of, number, usual_spellings
 from kinecue.io.clock import Pace, pace
 from kinecue.io.documents import load_json
 from kinecue.io.naming import MEDIAPIPE, identify, split_values
@@ -51,8 +51,10 @@ def _gather(walker: Walker, options: Options) -> Poses:
         raise KinecueError(f"{path}: no poses were found in it. Joints go under a key such as joints or keypoints.")
     each = column_map(options.columns).get("each") or filled[0].each
     orders = dict.fromkeys(pose.names for pose in filled)
-    names = list(dict.fromkeys(name for order in orders for name in order or ()))
-    points = _points(walker, names, each, options)
+    usual = usual_spellings(name_of(name) for order in orders for name in order or ())
+    places = {name: i for i, name in enumerate(dict.fromkeys(usual.values()))}
+    index = {name: places[usual[name_of(name)]] for order in orders for name in order or ()}
+    names, points = list(places), _points(walker, index, each, options)
     joints, confidence = split_values(points, each, path)
     if confidence is None and filled[0].where.scores:
         confidence = _scores(poses, joints.shape[1])
@@ -61,7 +63,7 @@ def _gather(walker: Walker, options: Options) -> Poses:
     tool = MEDIAPIPE if facts.get("mediapipe") or "landmark" in key else _OPENPOSE if kind == "openpose" else ()
     if key == "keypoints" and _is_picture(filled[0].where.frame) and not isinstance(filled[0].values[0], list):  # type: ignore[index]
         kind, tool = "alphapose", ("coco-17", "halpe-26")
-    varying = len({frozenset(order or ()) for order in orders}) > 1
+    varying = len({frozenset(index[name] for name in order or ()) for order in orders}) > 1
     names = names or _listed_names(facts.get("names"), joints.shape[1])
     found = identify([name_of(name) for name in names], joints.shape[-1], path, options, tool, varying)
     clock, numbers, timing = _clock(walker, options)
@@ -96,9 +98,9 @@ def _array(values: Any) -> np.ndarray:
         return np.array([_array(value or [None] * size) for value in values])
 
 
-def _points(walker: Walker, names: list[str], each: str | None, options: Options) -> np.ndarray:
+def _points(walker: Walker, index: dict[str, int], each: str | None, options: Options) -> np.ndarray:
     """`(poses, joints, values)`."""
-    index, points = {name: i for i, name in enumerate(names)}, None
+    points = None
     listed = sum(len(pose.values or ()) for pose in walker.poses)
     for row, pose in enumerate(walker.poses):
         if pose.values is None:
@@ -109,11 +111,11 @@ def _points(walker: Walker, names: list[str], each: str | None, options: Options
                 size = _flat_size(len(values), each, options) if points is None else points.shape[-1]
                 values = values.reshape(-1, size)
             if points is None:
-                shape = len(walker.poses), len(names) or len(values), values.shape[1]
+                shape = len(walker.poses), len(set(index.values())) or len(values), values.shape[1]
                 if shape[0] * shape[1] > _MOST_EMPTY * listed + 10**7:
                     raise ValueError("its joints seldom recur from frame to frame")
                 points = np.full(shape, np.nan, dtype=np.float32)
-            if values.shape != (len(pose.names or ()) if names else points.shape[1], points.shape[2]):
+            if values.shape != (len(pose.names or ()) if index else points.shape[1], points.shape[2]):
                 raise ValueError(f"it has {len(values)} joints of {values.shape[-1]} values, unlike the first pose")
             with np.errstate(over="ignore"):
                 points[row, [index[name] for name in pose.names] if pose.names else slice(None)] = values
@@ -198,5 +200,4 @@ def _ids(poses: list[Pose], clock: np.ndarray) -> np.ndarray | None:
 
 
 def _id(body: Any) -> str:
-    whole = isinstance(body, float) and body.is_integer()
-    return "" if body is None else name_of(str(int(body) if whole else body))[:200]
+    return "" if body is None else body_of(str(body))
