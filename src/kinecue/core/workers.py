@@ -83,7 +83,7 @@ def on_cluster(calls: Sequence[Callable[[], Answer]], address: str) -> Generator
 @contextmanager
 def _connected(address: str) -> Generator[Any]:
     from distributed import Client
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
     # It logs a traceback for each failure that is raised here anyway.
     log = logging.getLogger("distributed.client")
