@@ -65,7 +65,7 @@ class Studio:
         command = [sys.executable, "-m", "kinecue", "studio", folder, "--no-browser", "--port", "0", *options]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         greeting = self.process.stderr.readline()
-        assert "http://" in greeting, greeting + self.process.stderr.read()
+        assert "http://" in greeting, greeting + self.stop()
         self.url = re.search(r"http://\S+", greeting)[0]
         self.address = urlsplit(self.url).netloc
 

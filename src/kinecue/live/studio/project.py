@@ -1,5 +1,6 @@
 """The studio's folder: which takes it holds and where their files are. No name leads out of it."""
 
+import os
 import re
 import shutil
 import time
@@ -23,6 +24,7 @@ class Project:
         with file_errors(folder):
             folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder.resolve()
+        self._known: tuple[object, list[str]] = None, []
 
     def file(self, name: str) -> Path:
         """The path of a file in the folder, whether or not it exists."""
@@ -41,16 +43,25 @@ class Project:
         return path.relative_to(self.folder).as_posix()
 
     def takes(self) -> list[str]:
-        try:
-            found = find_recordings(self.folder)
-        except KinecueError:  # There is none yet.
-            return []
-        return [self.name(path) for path in found if self.holds(path) and path.is_file()]
+        """Telling recordings from other files means opening them all, so that is done only when files come or go."""
+        listing = []
+        for _, folders, files in os.walk(self.folder):
+            folders[:] = [folder for folder in folders if not folder.startswith(".")]
+            listing.append((folders, [file for file in files if not file.startswith(".")]))
+        if listing != self._known[0]:
+            try:
+                found = find_recordings(self.folder)
+            except KinecueError as error:
+                if error.__cause__:  # Otherwise there is just no recording yet.
+                    raise
+                found = []
+            self._known = listing, [self.name(path) for path in found if self.holds(path) and path.is_file()]
+        return self._known[1]
 
     def take(self, name: str) -> Path:
         if name not in self.takes():
             raise KinecueError(f"{name}: there is no such take in the project. It may have been renamed or deleted.")
-        return self.folder / name
+        return self.file(name)
 
     def is_for_testing(self, name: str) -> bool:
         """As on the command line, a `test` folder beside a `train` folder is never trained on."""

@@ -36,12 +36,13 @@ def opened(
 ) -> Iterator[Actions]:
     """A project with its stream running. `source` and `sinks` are as for `kinecue live`."""
     project = Project(folder)
+    project.takes()  # A folder that cannot be read is reported at once.
     mend_interrupted(project)
     with Endpoints(Guard(token, local_pages=True)) as endpoints, ExitStack() as closing:
 
         def open_given() -> Source:
             info = read_info(model) if (model := project.model()) else None
-            return endpoints.source(str(source), info and Skeleton(info.layout, info.dims, info.up), **reading)
+            return endpoints.source(str(source), info and Skeleton(info.frame_layout, info.dims, info.up), **reading)
 
         given = None if source in (None, "demo") else Choice("given", source, open_given)
         stage = Stage(project, Outputs([endpoints.sink(sink) for sink in dict.fromkeys(sinks)]))
