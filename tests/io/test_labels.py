@@ -26,9 +26,12 @@ SAME = {
     "clock text": 'label,from,to\nwave,0:00.5,"00:00:01,200"\nsaluté,1:02,0:01:03.4\n',
     "no header": CLEAN.partition("\n")[2],
     "Audacity with frequencies": "0,500000\t1,200000\twave\n\\\t100\t900\n62,000000\t63,400000\tsaluté\n",
-    "ELAN's export in every notation": "a\t\t00:00:00.500\t0.5\t00:00:01.200\t1.2\twave\na\t\t00:01:02.000\t62.0\t00:01:03.400\t63.4\tsaluté\n",
-    "ELAN's export with a header": "Begin Time - ss.msec\tEnd Time - ss.msec\tmoves\n0.5\t1.2\twave\n62\t63.4\tsaluté\n",
-    "BORIS's aggregated events": "Subject,Behavior,Behavior type,Start (s),Stop (s),Duration (s)\nA,wave,STATE,0.5,1.2,0.7\nA,saluté,STATE,62,63.4,1.4\n",
+    "ELAN's export in every notation": "a\t\t00:00:00.500\t0.5\t00:00:01.200\t1.2\twave\n"
+    "a\t\t00:01:02.000\t62.0\t00:01:03.400\t63.4\tsaluté\n",
+    "ELAN's export with a header": "Begin Time - ss.msec\tEnd Time - ss.msec\tmoves\n"
+    "0.5\t1.2\twave\n62\t63.4\tsaluté\n",
+    "BORIS's aggregated events": "Subject,Behavior,Behavior type,Start (s),Stop (s),Duration (s)\n"
+    "A,wave,STATE,0.5,1.2,0.7\nA,saluté,STATE,62,63.4,1.4\n",
     "explicit background": CLEAN + "Background,2,3\nidle,3,4\n",
 }
 

@@ -54,11 +54,14 @@ SAME = {
     "a point in each cell": "time;head;neck\n0.0;0.5 1.25;(-0.25, 1200.5)\n0.04;0.75 1.5;\n0.08;1 2;3 4\n",
     "confidences": "time,head_x,head_y,head_conf,neck_x,neck_y,neck_conf\n0.0,0.5,1.25,1,-0.25,1200.5,0.1\n"
     "0.04,0.75,1.5,1,9,9,0\n0.08,1,2,0,3,4,0\n",
-    "tracking states": "time,head_state,head_x,head_y,neck_state,neck_x,neck_y\n0.0,Tracked,0.5,1.25,Inferred,-0.25,1200.5\n"
+    "tracking states": "time,head_state,head_x,head_y,neck_state,neck_x,neck_y\n"
+    "0.0,Tracked,0.5,1.25,Inferred,-0.25,1200.5\n"
     "0.04,Tracked,0.75,1.5,NotTracked,9,9\n0.08,Tracked,1,2,Tracked,3,4\n",
     "long": "time,joint,x,y\n0,head,0.5,1.25\n0,neck,-0.25,1200.5\n0.04,head,0.75,1.5\n0.08,neck,3,4\n0.08,head,1,2\n",
-    "long, joint after joint": "joint,time,x,y\nhead,0,0.5,1.25\nhead,0.04,0.75,1.5\nhead,0.08,1,2\nneck,0,-0.25,1200.5\nneck,0.08,3,4\n",
-    "joints named inside each row": "time,joint,x,y\n0,head,0.5,1.25,neck,-0.25,1200.5\n0.04,head,0.75,1.5\n0.08,head,1,2,neck,3,4\n",
+    "long, joint after joint": "joint,time,x,y\nhead,0,0.5,1.25\nhead,0.04,0.75,1.5\nhead,0.08,1,2\n"
+    "neck,0,-0.25,1200.5\nneck,0.08,3,4\n",
+    "joints named inside each row": "time,joint,x,y\n0,head,0.5,1.25,neck,-0.25,1200.5\n"
+    "0.04,head,0.75,1.5\n0.08,head,1,2,neck,3,4\n",
 }
 
 

@@ -50,7 +50,7 @@ def _targets(paths: tuple[Path, ...], output: Path, to_file: bool, options: dict
 
     if output.suffix and not (to_file or output.is_dir()) and len(paths) == 1 and not paths[0].is_dir():
         raise KinecueError(f"{output}: name a .csv file, an .eaf file for labels, or a folder.")
-    targets = {}
+    targets: dict[Path, Path] = {}
     for path in paths:
         if path.is_dir() and not is_recording(path):
             found = find_recordings(path, **options)

@@ -73,7 +73,7 @@ def _labels(facts: dict[str, Any]) -> list[str]:
 
 
 def _folder(facts: dict[str, Any]) -> list[str]:
-    rows, problems = [["Recording", "Layout", "Frames", "Rate", "Bodies", "Missing", "Labels"]], []
+    rows, problems = [["Recording", "Layout", "Frames", "Rate", "Bodies", "Missing", "Labels"]], list[str]()
     for each in facts["recordings"]:
         problems += [each["error"]] if "error" in each else each["unknown"].values()
         if "error" not in each:

@@ -9,7 +9,7 @@ from kinecue.core.layout import Layout
 SIDES = ("left", "right")
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
 
-# From the body's centre outwards. A joint hangs on the one before it that the layout has, unless BRANCHES says otherwise.
+# From the body's centre outwards. A joint hangs on the last one before it that the layout has, or as in _BRANCHES.
 _TRUNK = "spine_base spine_mid spine_chest spine_shoulder"
 _HEAD = "neck head head_top nose eye_inner_* eye_* eye_outer_* ear_* mouth_*"
 _ARM = "clavicle shoulder elbow wrist hand hand_tip pinky index thumb"
@@ -81,7 +81,7 @@ def _spellings(synonyms: str) -> dict[str, str]:
 
 
 def standard_name(name: str, synonyms: str = "") -> str | None:
-    """Kinecue's name for the joint, if it is a known one. Prefixes such as `mixamorig:` or `JointType.` do not count."""
+    """Kinecue's name for the joint, if it is a known one. Prefixes like `mixamorig:` or `JointType.` do not count."""
     spellings = _spellings(synonyms)
     return spellings.get(squash(name)) or spellings.get(squash(re.split(r"[:.]|(?i:joint_?(?:type)?)", name)[-1]))
 
@@ -97,7 +97,8 @@ def connect(name: str, joints: Sequence[str]) -> Layout:
         for joint, parents in _BRANCHES.items()
         for side in SIDES
     }
-    roots = {part: trunk[:1] if part.startswith("leg") else trunk[-1:] for part in parts} | {"trunk": []}
+    roots = {part: trunk[:1] if part.startswith("leg") else trunk[-1:] for part in parts}
+    roots["trunk"] = []
     if not trunk:  # As in COCO, where hips and shoulders frame the body.
         roots |= {f"arm_{side}": parts[f"leg_{side}"][:1] for side in SIDES} | {"leg_right": parts["leg_left"][:1]}
     bones = []

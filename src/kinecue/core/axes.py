@@ -17,7 +17,7 @@ def up_vector(up: str, dims: int) -> np.ndarray:
 
 
 def infer_up(joints: np.ndarray, layout: Layout) -> str | None:
-    """The axis along which the trunk of `(frames, joints, dims)` mostly rises. None for hands, or if none stands out."""
+    """The axis along which the trunk of `(frames, joints, dims)` mostly rises. None for hands, or if in doubt."""
     low = [part[0] for side in ("left", "right") if (part := layout.part(f"leg_{side}"))]
     high = [part[0] for side in ("left", "right") if (part := layout.part(f"arm_{side}"))]
     if not (low and high):

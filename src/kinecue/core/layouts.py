@@ -125,7 +125,7 @@ def layouts_with(count: int, dims: int) -> list[str]:
 
 
 def layout_from_names(names: Sequence[str]) -> Layout:
-    """The layout of joints with these names, in this order. Names that mean nothing to Kinecue are kept, without bones."""
+    """The layout of joints with these names, in this order. Names that are not known are kept, without bones."""
     for name, known in KNOWN.items():
         if len(_joints(name)) == len(names):
             found = [standard_name(joint, known.synonyms) or "" for joint in names]

@@ -13,7 +13,7 @@ MEMORY_SECONDS = 1.0
 
 
 def extent(joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The centre `(poses, dims)` of each pose `(poses, joints, dims)`, and the diagonal `(poses,)` of its bounding box."""
+    """The centre `(poses, dims)` of each pose `(poses, joints, dims)`, and the diagonal `(poses,)` of its box."""
     seen = np.maximum(np.isfinite(joints).sum(axis=1), 1)
     box = np.fmax.reduce(joints, axis=1).astype(float) - np.fmin.reduce(joints, axis=1)
     return np.nansum(joints, axis=1, dtype=float) / seen, np.linalg.norm(box, axis=-1)
@@ -38,7 +38,7 @@ class Tracker:
         self._bodies: list[_Body] = []
 
     def assign(self, times: np.ndarray, joints: np.ndarray) -> np.ndarray:
-        """Ids `(poses,)` for `joints` `(poses, joints, dims)`. Poses with the same time `(poses,)` are one whole frame."""
+        """Ids `(poses,)` for `joints` `(poses, joints, dims)`. Poses with equal `times` are one whole frame."""
         if len(self._bodies) <= 1 and len(times) and np.diff(times).all():
             seen = len(times) + sum(body.frames for body in self._bodies)
             centre, size = extent(joints[-1:])

@@ -81,7 +81,7 @@ class Assembler:
         return Layout("unknown", tuple(map(str, range(count))))
 
     def _named_layout(self, named: Layout) -> Layout:
-        """The order of a file's columns does not matter. `--layout` adds bones to its names, or replaces strange ones."""
+        """The order of columns does not matter. `--layout` adds bones to its names, or replaces strange ones."""
         if given := given_layout(self._options.layout):
             shared = len(set(given.joints) & set(named.joints))
             if len(given.joints) == len(named.joints) and (shared == len(given.joints) or not (shared or named.parts)):
@@ -152,7 +152,7 @@ class Assembler:
                 poses = poses.rows(np.argsort(poses.clock, kind="stable"))
         if len(back):
             raise KinecueError(
-                f"{self._place(poses, back.min())}: time runs backwards. Sort the rows by time, or split the file there."
+                f"{self._place(poses, back.min())}: time runs backwards. Sort the rows, or split the file there."
             )
         self._previous = poses.clock[-1]
         return poses

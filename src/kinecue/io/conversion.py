@@ -16,7 +16,7 @@ from kinecue.io.writing import write_elan, write_labels, write_recording
 
 
 def convert(path: Path, output: Path, options: dict[str, Any], source: TakeSource | None = None) -> list[str]:
-    """Save a recording as CSV, with the labels of `source` beside it, or labels as CSV or ELAN. Gives the files written."""
+    """Save a recording with the labels of `source` beside it, or labels alone. Gives the files written."""
     given = Options.of(**options)
     if holds_labels(path, given):
         _convert_labels(path, output, given)

@@ -66,7 +66,7 @@ def find_takes(paths: Paths, split: str = "train", **options: Any) -> "list[Take
     from kinecue.io.kinds import holds_labels
     from kinecue.io.pairing import Pairing
 
-    given, sources, loose = Options.of(**options), [], []
+    given, sources, loose = Options.of(**options), [], list[Path]()
     for path in _each(paths):
         modules = (import_module(f"kinecue.io.datasets.{name}") for name in BENCHMARKS if path.is_dir())
         if found := next(filter(None, (module.takes(path, split, given) for module in modules)), None):

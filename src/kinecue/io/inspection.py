@@ -26,7 +26,7 @@ Facts = dict[str, Any]
 
 
 def inspect(path: StrPath, *, picture: StrPath | None = None, **options: Any) -> Facts:
-    """What a file does not tell is None, and `unknown` says how to give it. `picture` is a PNG file to draw a pose in."""
+    """What a file does not tell is None, and `unknown` says how to give it. A pose is drawn in `picture`."""
     path, given = Path(path), Options.of(**options)
     is_folder = path.is_dir() and not is_recording(path)
     if is_folder or holds_labels(path, given):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import lru_cache
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -33,8 +33,8 @@ def load_labels(path: Path, options: Options, recording: Path | None = None) -> 
         labels = [label for name in sorted(chosen) for label in groups[name]]
     elif recording and len(groups) > 1:
         raise KinecueError(
-            f"{path}: it has labels for {listed(groups)}, but not for {recording.stem}. Rename the recording, or choose "
-            "with --tier."
+            f"{path}: it has labels for {listed(groups)}, but not for {recording.stem}. Rename the recording, or "
+            "choose with --tier."
         )
     tiers = dict.fromkeys(label.tier for label in labels if label.tier)
     wanted = {name for name in wanted if stem(name) not in chosen or name in map(str.casefold, tiers)}
@@ -49,7 +49,8 @@ def by_recording(path: Path, options: Options) -> dict[str, list[Label]]:
     """A file's labels, by the `stem` of the recording that they name."""
     data = read_bytes(path)
     # A large file that a whole folder shares would otherwise be parsed again for each take.
-    return (_remembered if len(data) > 2**16 else _parsed)(path, options, hash(data))
+    parse: Callable[..., dict[str, list[Label]]] = _remembered if len(data) > 2**16 else _parsed
+    return parse(path, options, hash(data))
 
 
 def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]]:
@@ -57,7 +58,7 @@ def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]
     for label in _respelled(label_reader(path)(path, options)):
         if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
             raise KinecueError(
-                f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It must end after it starts."
+                f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It ends before it starts."
             )
         groups.setdefault(label.recording and stem(label.recording), []).append(label)
     return groups

@@ -72,7 +72,7 @@ def _bare(names: Sequence[str]) -> Sequence[str]:
 
 
 def values_of(points: np.ndarray, path: Path) -> str | None:
-    """What the unnamed values `(rows, joints, values)` of a joint are, spelled like `xyzc`. None if they do not tell."""
+    """What the unnamed values `(rows, joints, values)` of a joint are, spelled like `xyzc`. None if in doubt."""
     size = points.shape[-1]
     seen = points[np.isfinite(points).all(axis=-1) & points.any(axis=-1)][:20_000].astype(float)
     if size == 2 or not len(seen):

@@ -22,7 +22,7 @@ OVERHANG_SECONDS = 0.25
 
 
 def read_labels(path: StrPath, **options: Any) -> list[Segment]:
-    """The labels in a file, by start, as they stand: from every tier unless `tier` chooses, overlaps and points kept."""
+    """The labels in a file, by start, as they stand: with overlaps and instants, from every tier by default."""
     given = Options.of(**options)
     labels = without_background(in_seconds(load_labels(Path(path), given), given.fps), given)
     return sorted(Segment(label.start, label.end, label.name, label.body) for label in labels)
@@ -85,7 +85,8 @@ def _inside(labels: list[Label], recording: Recording, options: Options) -> list
         fitted.append(label._replace(start=max(start, 0.0), end=min(end, duration)))
     if points := [label for label in labels if label.start == label.end]:
         warn(
-            f"{points[0].place}: {len(points)} labels are instants. Each covers {options.point_duration:g} s (--point-duration)."
+            f"{points[0].place}: {len(points)} labels are instants. "
+            f"Each covers {options.point_duration:g} s (--point-duration)."
         )
     return fitted
 
@@ -105,7 +106,7 @@ def _with_bodies(labels: list[Label], recording: Recording, options: Options) ->
     if unnamed and len(bodies) > 1:
         warn(
             f"{recording.name}: it has bodies {listed(bodies)} and labels that name none. They go to body "
-            f"{listed(dict.fromkeys(actors))}, which is present and moves the most during them. --actor chooses another."
+            f"{listed(dict.fromkeys(actors))}, which is present and moves the most during them. --actor overrides."
         )
     chosen = iter(actors)
     return [label if label.body else label._replace(body=next(chosen)) for label in labels]
@@ -115,7 +116,7 @@ def choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
     """For each label, the body that moves the most over all the labels, among those present for most of this one."""
     spans = np.searchsorted(recording.times, [(label.start, label.end) for label in labels]).reshape(-1, 2)
     motion: dict[str, float] = {}
-    presence = []
+    presence: list[dict[str, int]] = []
     for first, stop in spans:
         part = recording.slice(first, stop)
         presence.append({})

@@ -1,4 +1,4 @@
-"""PKU-MMD (Liu et al., 2017): a line for each frame with two Kinect v2 bodies, and labels in a file of the same name."""
+"""PKU-MMD (Liu et al., 2017): a line a frame with two Kinect v2 bodies, and labels in a file of the same name."""
 
 import re
 from pathlib import Path

@@ -38,9 +38,7 @@ def read_labels(path: Path, options: Options) -> list[Label]:
         place = f"{path}, line {number} ({sequence})"
         start, end = number_rows([frames or "-"], 2, path, [number])[0]
         if corrected := _CORRECTED_STARTS.get((sequence, name, start)):
-            warn(
-                f"{place}: {name} from frame {start:g} overlaps another action. Read as {corrected}, as in other copies."
-            )
+            warn(f"{place}: {name} from frame {start:g} overlaps another. Read as {corrected}, as in other copies.")
             start = corrected
         if np.isnan(start + end):
             warn(f"{place}: {name} has no frames, and is left out.")

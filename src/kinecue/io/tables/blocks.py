@@ -158,7 +158,7 @@ class Parser:
             return Block(values.astype(np.float32), roles, np.array([at for at, _ in rows], dtype=int))
 
     def _fit(self, line: int, cells: list[str], unended: bool) -> None:
-        """A row may end before the first joint, for a frame with nobody in it, or after the last. Elsewhere it is cut."""
+        """A row may end before the first joint, in a frame with nobody, or after the last. Elsewhere it is cut."""
         width, used, place = len(self._shape.names), self._plan.values, f"{self._path}, line {line}"
         if len(cells) > width and used_width(cells) > width:
             raise too_wide(place, cells, width, self._shape.separator)

@@ -111,14 +111,14 @@ def _texts(block: Block, role: str, parser: Parser) -> np.ndarray | None:
 
 def _shares_frames(block: Block) -> bool:
     """Whether `frame` tells frames apart, and is not a constant."""
-    return 0 < np.count_nonzero(np.diff(block.roles["frame"])) >= len(block.lines) / 20
+    return 0 < int(np.count_nonzero(np.diff(block.roles["frame"]))) >= len(block.lines) / 20
 
 
 def _counted(ids: np.ndarray | None, rows: int) -> np.ndarray:
     """Frame numbers for a table that has none: a new frame begins when a body comes again."""
     if ids is None:
         return np.arange(rows, dtype=float)
-    frames, frame, seen = [], 0, set()
+    frames, frame, seen = [], 0, set[str]()
     for body in ids.tolist():
         if body in seen:
             frame, seen = frame + 1, set()

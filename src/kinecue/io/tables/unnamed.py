@@ -63,7 +63,7 @@ def _number(cell: str, mark: str) -> float:
 
 
 def _readings(values: np.ndarray, chosen: dict[str, str], path: Path, options: Options) -> list[tuple[int, int, str]]:
-    """Each way to read `(rows, columns)`: how many columns come before the joints, how many joints, and their values."""
+    """Each way to read `(rows, columns)`: the columns before the joints, how many joints, and their values."""
     width = values.shape[1]
     with np.errstate(invalid="ignore"):
         steps = np.diff(values, axis=0)

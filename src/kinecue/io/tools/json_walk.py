@@ -148,7 +148,7 @@ class Walker:
     def _context(self, node: Any, where: Where, *, ids: bool = True) -> Where:
         if not isinstance(node, dict):
             return where
-        keys, said = meanings(tuple(node)), {}
+        keys, said = meanings(tuple(node)), dict[str, Any]()
         for meaning in ("frame", "time", "id", "body", "label") if ids else ("frame", "time", "body", "label"):
             for key in keys.get(meaning, ())[:1]:
                 value = node[key]
