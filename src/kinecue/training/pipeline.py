@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import onnx
 import torch
 
@@ -21,7 +20,7 @@ from kinecue.training.prepare import aligned, check, fewest_joints, median_durat
 from kinecue.training.splits import class_counts, hold_out
 from kinecue.training.summary import Summary
 from kinecue.training.tracks import model_rate, recorded_rate, tracks_of
-from kinecue.training.tuning import Rows, tune
+from kinecue.training.tuning import tune
 
 Stages = Iterator[tuple[onnx.ModelProto, ModelInfo]]
 """A model that has not seen the held-out takes, and perhaps then a better one that has."""
@@ -58,7 +57,7 @@ def train_takes(
             draft = Path(folder, "model.onnx")
             _save(model, info, draft)
             if info.has_background:
-                info = replace(info, decoder=tune(info, job.validation, _scores(draft, info, job)))
+                info = replace(info, decoder=tune(info, job.validation, open_scorer(draft, info), job.progress))
                 _save(model, info, draft)
             measured = replace(evaluate_takes(draft, held_out), model=str(output))
     _save(next(models, (model,))[0], info, output)
@@ -110,15 +109,6 @@ def _device(name: str) -> str:
             f"--device {name}: PyTorch cannot use it ({str(error).splitlines()[0]}). Try auto."
         ) from error
     return name
-
-
-def _scores(path: Path, info: ModelInfo, job: Job) -> list[Rows]:
-    scorer, scores = open_scorer(path, info), []
-    for track in job.validation:
-        frames = np.pad(track.joints, ((0, info.delay), (0, 0), (0, 0)), mode="edge")
-        scores.append(scorer.score(frames[:, None], scorer.new_state()[None])[0][:, 0].tolist())
-        job.progress("Tuning the decoder", len(scores), len(job.validation))
-    return scores
 
 
 def _save(model: onnx.ModelProto, info: ModelInfo, path: StrPath) -> None:

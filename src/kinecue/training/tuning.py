@@ -8,8 +8,9 @@ import numpy as np
 from kinecue.core.events import Segment
 from kinecue.detection.decoder import Decoder, DecoderSettings, Rules
 from kinecue.detection.model_file import ModelInfo
+from kinecue.detection.scorer import Scorer
 from kinecue.evaluation.metrics import Pair, delays, tally
-from kinecue.training.job import Track
+from kinecue.training.job import Progress, Track
 
 CHOICES = {
     "threshold": (0.5, 0.6, 0.7, 0.8, 0.9),
@@ -25,8 +26,14 @@ LEAST_GAIN = 1.5
 Rows = list[list[float]]
 
 
-def tune(info: ModelInfo, tracks: Sequence[Track], scores: Sequence[Rows]) -> DecoderSettings:
-    """`scores` has each track's rows, those of the look-ahead after its end included."""
+def tune(
+    info: ModelInfo, tracks: Sequence[Track], scorer: Scorer, progress: Progress = lambda *_: None
+) -> DecoderSettings:
+    scores = []
+    for track in tracks:
+        frames = np.pad(track.joints, ((0, info.delay), (0, 0), (0, 0)), mode="edge")
+        scores.append(scorer.score(frames[:, None], scorer.new_state()[None])[0][:, 0].tolist())
+        progress("Tuning the decoder", len(scores), len(tracks))
     best, merit = info.decoder, _merit(info, tracks, scores)
     margin = LEAST_GAIN / max(1, sum(len(track.spans) for track in tracks))
     for name, values in CHOICES.items():

@@ -21,6 +21,11 @@ from kinecue.training.stream.skeleton import measure
 LOOKAHEAD = 0.5
 
 
+def delay_of(job: Job) -> int:
+    """The look-ahead in whole ticks, rounded down."""
+    return math.floor((LOOKAHEAD if job.options.lookahead is None else job.options.lookahead) * job.rate + 1e-6)
+
+
 class Batch(NamedTuple):
     features: Tensor
     """`(ticks, crops, size)`."""
@@ -37,8 +42,7 @@ class Trainer:
         self.job, self.recipe = job, recipe
         self.rng = np.random.default_rng(job.options.seed)
         torch.manual_seed(job.options.seed)
-        lookahead = LOOKAHEAD if job.options.lookahead is None else job.options.lookahead
-        self.delay = math.floor(lookahead * job.rate + 1e-6)
+        self.delay = delay_of(job)
         context = max(recipe.context, self.delay + round(recipe.reach * max(job.durations) * job.rate))
         self.ticks = max(recipe.crop_ticks, round(1.5 * context))
 
