@@ -106,7 +106,9 @@ def main_set(points: list[Point]) -> tuple[list[Point], list[Point]]:
     if len(numbered) > 0.8 * len(best):  # Beside numbered joints, a few named points are a box or a centre.
         kept = [point for point in best if point.name[-1:].isdecimal() or standard_name(point.name)]
     else:
-        kept = [point for point in best if not point.name.isdecimal()]
+        kept = best
+    if 2 * sum(point.name.isdecimal() for point in kept) < len(kept):  # x1, y1, x2 and y2 are a box's corners.
+        kept = [point for point in kept if not point.name.isdecimal()]
     if any(point.name for point in kept) and len(kept) > 2:
         kept = [point for point in kept if point.name]
     return kept, others[0] if others and merit(others[0]) == merit(best) else []

@@ -44,6 +44,8 @@ def _is_label_table(path: Path, options: Options) -> bool:
 
     separator = find_separator(text)
     rows = list(split_rows(text, separator, path))
+    if "start" in column_map(options.columns) and rows and shape.find_header(rows) is None:
+        return max(used_width(cells) for _, cells in rows) < 20
     if not rows or shape.find_header(rows) is not None:
         return False
     numbers = max(sum(is_number(cell) or is_clock(cell) for cell in cells) for _, cells in rows)
@@ -53,8 +55,9 @@ def _is_label_table(path: Path, options: Options) -> bool:
         return numbers < 30
     if re.fullmatch(r"\d{4}-[LMR]", path.stem.upper()):  # PKU-MMD gives a take's labels the same name.
         return separator == ","
-    widest = max(used_width(cells) for _, cells in rows)
-    is_points = numbers == widest == 3 and separator != "\t"
+    # Without a header, only Audacity's numbered labels and ELAN's export have more numbers than a start and an end.
+    cells = max((cells for _, cells in rows), key=used_width)
+    is_points = numbers > 2 and is_number(cells[0]) and (separator != "\t" or used_width(cells) > 3)
     return 2 <= numbers < 12 and not is_points and not {"x", "joints"} & set(column_map(options.columns))
 
 

@@ -59,10 +59,10 @@ def identify(
 
 
 def _bare(names: Sequence[str]) -> Sequence[str]:
-    """Without a number or a shared first word (`0_nose`, `pose_nose`), if that makes every name a known one."""
+    """Without a number or a shared word (`0_nose`, `pose_nose`, `nose_p`), if that makes every name a known one."""
     if all(map(standard_name, names)):
         return names
-    for pattern in (r"^\d+[\W_]*|[\W_]+\d+$", r"^[^\W_]+[\W_]+"):
+    for pattern in (r"^\d+[\W_]*|[\W_]+\d+$", r"^[^\W_]+[\W_]+", r"[\W_]+[^\W_]+$"):
         cut = {match[0].lower() if (match := re.search(pattern, name)) else "" for name in names}
         short = [re.sub(pattern, "", name) for name in names]
         shared = len(cut) == 1 and cut.pop().strip("_ .-") not in ("left", "right", "l", "r")

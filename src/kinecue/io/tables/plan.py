@@ -14,6 +14,7 @@ from kinecue.io.options import Options
 from kinecue.io.sheet import column_map, find_column
 from kinecue.io.tables.shape import JOINT_COLUMN, Shape
 from kinecue.io.tables.unnamed import unnamed_columns
+from kinecue.io.text import listed
 
 ROLES = ("time", "frame", "body", "label", "joint")
 BODY_COLUMN = re.compile(
@@ -23,6 +24,7 @@ LABEL_COLUMN = re.compile(
     "(label|class|action|activity|gesture|behaviou?r|exercise|annotation)s?(name|label|id|class)?"
 )
 _HAND_COLUMN = re.compile("handedness|hand(label|type|side)?|side|hand(id|idx|index|no)")
+_KIND_COLUMN = re.compile("(landmark|keypoint)?(type|kind|set|group|source|model)")
 
 
 class Plan(NamedTuple):
@@ -81,7 +83,7 @@ def make_plan(shape: Shape, path: Path, options: Options) -> Plan:
     if len(points) > 1:
         roles.pop("joint", None)
     elif "joint" not in given:
-        roles = _long_roles(shape, roles)
+        roles = _long_roles(shape, roles, path)
     return Plan(points, axes + "c" * all("c" in point.columns for point in points), roles)
 
 
@@ -148,7 +150,7 @@ def _rises(shape: Shape, column: int) -> bool:
     return times == sorted(times) and times[0] < times[-1]
 
 
-def _long_roles(shape: Shape, roles: dict[str, int]) -> dict[str, int]:
+def _long_roles(shape: Shape, roles: dict[str, int], path: Path) -> dict[str, int]:
     """The joint's column changes with every row, and its cells are names or numbers."""
 
     def changes(column: int) -> bool:
@@ -159,6 +161,10 @@ def _long_roles(shape: Shape, roles: dict[str, int]) -> dict[str, int]:
     loose = [i for i in loose if changes(i) and len(set(_values(shape, i))) < max(len(shape.sample), 140)]
     joint = roles.get("joint", loose[0] if loose else None)
     roles = {role: column for role, column in roles.items() if column != joint}
+    for i, name in enumerate(shape.names):
+        kinds = sorted(set(_values(shape, i))) if _KIND_COLUMN.fullmatch(squash(name)) and not changes(i) else []
+        if len(kinds) > 1 and i not in roles.values() and any(re.search("(?i)pose|face|world", kind) for kind in kinds):
+            raise KinecueError(f"{path}: its column {name!r} mixes {listed(kinds)}. Save each in a file of its own.")
     if joint is None or max(map(len, _values(shape, joint)), default=99) > 60:
         return roles
     return roles | {"joint": joint}

@@ -154,6 +154,7 @@ def _timing(first: Block, shape: Shape, plan: Plan, options: Options, clock_text
 def _format(shape: Shape, plan: Plan) -> str:
     names = [name.lower() for name in shape.names]
     own = "time" in names and all(name in ("time", "body") or name[-2:] in ("_x", "_y", "_z") for name in names)
+    own = own and len(names) == len(plan.values) + len(plan.roles)
     return "kinecue" if own else "long table" if len(plan.points) == 1 else "wide table"
 
 

@@ -30,6 +30,8 @@ class Shape(NamedTuple):
     """The columns that hold a whole point, and how many numbers each has."""
     repeat: int = 0
     """Where a row holds the last columns again for every joint: how many they are."""
+    above: tuple[str, ...] = ()
+    """The cells of the line above the rows, which may name joints without standing over their columns."""
 
     def regular(self, cells: list[str], place: str) -> list[list[str]]:
         """A row as rows with a value in each cell."""
@@ -67,6 +69,7 @@ def find_shape(path: Path) -> Shape:
         names, first = _axis_names(rows, header)
     if first >= len(rows):
         raise KinecueError(f"{path}: it holds no frames.")
+    above = tuple(cell.strip() for _, cells in rows[:first][-1:] for cell in cells)
     rows, names = rows[first:], names[: used_width(names)]
     widest = max(rows, key=lambda row: used_width(row[1]))
     packed = {i: size for i, cell in enumerate(widest[1]) if (size := count_numbers(cell)) > 1}
@@ -74,7 +77,7 @@ def find_shape(path: Path) -> Shape:
     names, repeat = _unfolded(names, used_width(widest[1]))
     if not repeat:
         names = _unpacked(_fitted(names, rows, widest, packed, separator, path), packed)
-    shape = Shape(separator, ".", names, rows[0][0], [], packed, repeat)
+    shape = Shape(separator, ".", names, rows[0][0], [], packed, repeat, above)
     if packed or repeat:
         rows = [(line, row) for line, cells in rows for row in shape.regular(cells, f"{path}, line {line}")]
     sample = [(line, (cells + [""] * len(names))[: len(names)]) for line, cells in rows]

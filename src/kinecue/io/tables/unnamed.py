@@ -1,5 +1,6 @@
 """Joints among columns whose names say nothing. A reading is taken only if no other fits."""
 
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -30,17 +31,25 @@ def unnamed_columns(
         columns.pop()  # A separator at the end of each row.
     values = np.array([[_number(cell, shape.mark) for cell in cells[column]] for column in columns]).T
 
-    readings = _readings(values, chosen, path, options) if columns else []
+    # Joints may be named in a line above, once or over each value, or inside every row.
+    said = (shape.above, [filled[column][0].strip() for column in text])
+    names = max(([name for name, _ in groupby(filter(standard_name, cells))] for cells in said), key=len)
+    readings = _readings(values, len(names), chosen, path, options) if columns else []
+    readings = [reading for reading in readings if reading[1] == len(names)] or readings
     if len(readings) != 1:
         raise KinecueError(
             f"{path}, line {shape.first_line}: no header names x and y columns, and the {len(columns)} columns of "
             f"numbers fit {'several layouts' if readings else 'no known layout'}. Say what they are, as in "
-            "--columns time=1,joints=2-76,each=xyz."
+            "--columns time=1,joints=2-76,each=xyz, or for a row per joint --columns frame=1,joint=2,x=3,y=4,z=5."
         )
     lead, count, each = readings[0]
     starts = range(lead, lead + count * len(each), len(each))
     points = [
-        Point(str(joint), (), {axis: columns[start + i] for i, axis in enumerate(each) if axis != "-"})
+        Point(
+            names[joint] if len(names) == count else str(joint),
+            (),
+            {axis: columns[start + i] for i, axis in enumerate(each) if axis != "-"},
+        )
         for joint, start in enumerate(starts)
     ]
     roles = {"time": clocks[0]} if clocks else {}
@@ -62,7 +71,9 @@ def _number(cell: str, mark: str) -> float:
         return np.nan  # It is refused, with its line, when the rows are read.
 
 
-def _readings(values: np.ndarray, chosen: dict[str, str], path: Path, options: Options) -> list[tuple[int, int, str]]:
+def _readings(
+    values: np.ndarray, named: int, chosen: dict[str, str], path: Path, options: Options
+) -> list[tuple[int, int, str]]:
     """Each way to read `(rows, columns)`: the columns before the joints, how many joints, and their values."""
     width = values.shape[1]
     with np.errstate(invalid="ignore"):
@@ -75,6 +86,7 @@ def _readings(values: np.ndarray, chosen: dict[str, str], path: Path, options: O
     margins = [(lead, end) for lead in range(least_lead, most_lead + 1) for end in range(1 + int(whole[-1]))]
     layouts = [given] if (given := given_layout(options.layout)) else [get_layout(name) for name in KNOWN]
     sizes = {(len(each.joints), dims) for each in layouts for dims in getattr(KNOWN.get(each.name), "dims", (2, 3))}
+    sizes |= {(named, 2), (named, 3)} if named > 1 else set()
     readings = []
     for lead, end in [(0, 0)] if "joints" in chosen else margins:
         for size in [len(chosen["each"])] if "each" in chosen else (2, 3, 4, 7, 8):
