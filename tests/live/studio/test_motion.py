@@ -42,3 +42,7 @@ def test_the_curve_peaks_during_the_gesture():
     values = curve(take.recording, "0")
     assert take.segments[0].start < values.argmax() / len(values) * 10 < take.segments[0].end
     assert values[: len(values) // 2].max() < 30
+
+
+def test_a_restless_performer_s_label_stays_inside_the_prompt():
+    assert fitted(TIMES, hand_at([(0, 0), (1.5, 1), (2.5, 1), (5, 3)]), 1, 3) == (1, 3)

@@ -1,6 +1,8 @@
 import json
 import shutil
 import socket
+import threading
+from unittest.mock import Mock
 
 import pytest
 from pythonosc.osc_message import OscMessage
@@ -115,3 +117,21 @@ def test_a_take_that_cannot_be_written_says_so(studio, until):
     (studio.project.folder / "demo1.csv").mkdir()
     assert "cannot be written" in until(lambda: studio.stage.status()["recorded"])["problem"]
     assert studio.stage.status()["source"]["signal"] == "tracking"
+
+
+def test_a_webcam_s_take_is_kept_when_the_camera_is_unplugged(project, real_data, monkeypatch, until):
+    """A real video stands in for the camera."""
+    cv2, _ = pytest.importorskip("cv2"), pytest.importorskip("mediapipe")
+    _, picture = cv2.VideoCapture(str(real_data("users-files") / "video" / "balancing_cam01.mp4")).read()
+    unplugged = threading.Event()
+    camera = Mock(read=lambda: (not unplugged.wait(1 / 30), picture))
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index: camera)
+    with opened(project.folder, pose_model=real_data("pose_landmarker_full.task")) as studio:
+        studio.choose_source({"kind": "webcam", "camera": 0})
+        studio.record({"countdown": 0})
+        until(lambda: studio.stage.status()["recording"]["seconds"])
+        unplugged.set()
+        assert "plugged in" in until(lambda: studio.stage.status()["source"]["problem"])
+    recording = kinecue.read(project.take("take1.csv"))
+    assert (recording.layout.name, recording.up, recording.duration > 1) == ("mediapipe-pose", "-y", True)
+    camera.release.assert_called()

@@ -38,7 +38,7 @@ class Actions:
             "folder": str(self.project.folder),
             "takes": [self._listed(name) for name in self._finished_takes()],
             "results": results.stat().st_mtime if current else None,
-            "given": self._given and self._given.title,
+            "given": self._given and (self._given.title or "--from"),
             "layouts": {name: known.dims for name, known in KNOWN.items()},
             "demo_gestures": GESTURES,
         }

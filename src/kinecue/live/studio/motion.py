@@ -43,11 +43,12 @@ def fitted(times: np.ndarray, joints: np.ndarray, start: float, end: float) -> t
     """Where the movement that was prompted from `start` to `end` lies. People react late, and take their own time.
 
     The frames reach from a little before the prompt to a little after it. A prompt with no clear movement is kept.
+    The thresholds were chosen on made-up prompts around the training labels of OAD, UTKinect and SHREC'21.
     """
     if len(times) < 5:
         return start, end
     moved = movement(times, joints)
-    calm, peak = median(np.sort(moved)[: max(1, len(moved) // 4)]), moved.max()
+    calm, peak = median(np.sort(moved)[: max(1, len(moved) // 4)]), np.quantile(moved, 0.9)
     if peak <= 3 * calm:
         return start, end
     moving = np.concatenate([[False], moved > calm + 0.15 * (peak - calm), [False]])
@@ -60,4 +61,6 @@ def fitted(times: np.ndarray, joints: np.ndarray, start: float, end: float) -> t
         # After the prompt, movement belongs to the gesture if it follows straight on, or lets go of a held pose.
         if times[i] < end or times[i] - times[last] < 2 * _SPAN or away[i] > max(away.max() / 2, 1.5 * away[j]):
             last = j
-    return (float(times[first]), float(times[last])) if times[last] - times[first] >= _SPAN else (start, end)
+    # Movement that was under way before the prompt, or never stops, tells nothing about that edge.
+    edges = max(float(times[first]), start), float(times[last]) if last < len(times) - 2 else end
+    return edges if edges[1] - edges[0] >= _SPAN else (start, end)

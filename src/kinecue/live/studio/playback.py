@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from kinecue.core.axes import infer_up
+from kinecue.core.axes import UP_AXES, infer_up
 from kinecue.core.layout import Layout
+from kinecue.core.layouts import KNOWN
 from kinecue.core.recording import Recording
 from kinecue.io import read
 from kinecue.live.studio.motion import curve
@@ -24,7 +25,11 @@ def figure(layout: Layout, joints: np.ndarray, up: str | None) -> dict[str, Any]
     shoulders = [joint for side in ("left", "right") for joint in layout.part(f"arm_{side}")[:1]]
     if len(shoulders) == 2 and not layout.part("trunk"):
         bones.append(layout.indices(shoulders))
-    return {"joints": layout.joints, "dims": joints.shape[-1], "bones": bones, "up": up or infer_up(joints, layout)}
+    dims, known = joints.shape[-1], KNOWN.get(layout.name)
+    up = up or infer_up(joints, layout) or (known and known.up)
+    if not up or up not in UP_AXES[: 2 * dims]:
+        up = "-y" if dims == 2 else "+y"
+    return {"joints": layout.joints, "dims": dims, "bones": bones, "up": up}
 
 
 class Playback:

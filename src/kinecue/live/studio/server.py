@@ -44,7 +44,9 @@ def opened(
             info = read_info(model) if (model := project.model()) else None
             return endpoints.source(str(source), info and Skeleton(info.frame_layout, info.dims, info.up), **reading)
 
-        given = None if source in (None, "demo") else Choice("given", source, open_given)
+        given = None
+        if source and source != "demo":
+            given = Choice("given", Path(source).name if Path(source).is_file() else "", open_given)
         stage = Stage(project, Outputs([endpoints.sink(sink) for sink in dict.fromkeys(sinks)]))
         closing.callback(stage.close)
         stage.use_model()

@@ -22,9 +22,9 @@ export class Camera {
   /** A flat list of coordinates as `[across, up, depth]` points, with null for a missing joint. */
   upright(pose) {
     const { dims, up } = this.#figure;
-    const axis = "xyz".indexOf((up ?? "+y")[1]);
+    const axis = "xyz".indexOf(up[1]);
     const [across, depth] = [0, 1, 2].filter((other) => other !== axis);
-    const sign = up?.[0] === "-" ? -1 : 1;
+    const sign = up[0] === "-" ? -1 : 1;
     return this.#figure.joints.map((_, joint) => {
       const at = (i) => (i < dims ? pose[joint * dims + i] : 0);
       const point = [at(across), at(axis), at(depth)];

@@ -35,6 +35,7 @@ on("model source project", (state) => {
 on("model", ({ model }) => {
   $("model-name").textContent = model.classes.length ? (model.name ?? "the demo's model") : "no model";
   $("sensitivity").value = model.sensitivity;
+  $("sensitivity").disabled = !model.classes.length;
   bars.clear();
   for (const name of model.classes.length ? [...model.classes, "background"] : []) {
     const colour = name === "background" ? theme("left") : colourOf(name);

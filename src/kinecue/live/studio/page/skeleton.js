@@ -4,8 +4,14 @@ import { Camera, extremes } from "./camera.js";
 import { theme } from "./colours.js";
 import { oncePerFrame, surface } from "./dom.js";
 
-const FACE = /^(nose|eye|ear|mouth)/;
-const FINE = /^(nose|eye|ear|mouth|thumb|index|middle|ring|pinky|hand_tip|heel|small_toe)/;
+// These are drawn together, as one disc.
+const HEAD = /^(head|nose|eye|ear|mouth)/;
+const FINE = /thumb|index|middle|ring|pinky|hand_tip|heel|small_toe/;
+
+function middle(points) {
+  const seen = points.filter(Boolean);
+  return seen.length ? [0, 1].map((i) => seen.reduce((sum, point) => sum + point[i], 0) / seen.length) : null;
+}
 
 export class Skeleton {
   #canvas;
@@ -88,23 +94,30 @@ export class Skeleton {
       context.arc(x, y, radius, 0, 2 * Math.PI);
       context.fill();
     };
+    const line = (from, to, width) => {
+      if (!from || !to) return;
+      context.lineWidth = width;
+      context.beginPath();
+      context.moveTo(...from);
+      context.lineTo(...to);
+      context.stroke();
+    };
+    const size = (joint) => unit * (FINE.test(joints[joint]) ? 0.6 : 1);
+    const at = (...names) => middle(names.map((joint) => points[joints.indexOf(joint)]));
     context.globalAlpha = faint ? 0.3 : 1;
     context.lineCap = "round";
     for (const [parent, child] of bones) {
-      if (!points[parent] || !points[child]) continue;
       context.strokeStyle = tint(child);
-      context.lineWidth = FACE.test(joints[child]) ? unit * 0.3 : FINE.test(joints[child]) ? unit * 0.6 : unit;
-      context.beginPath();
-      context.moveTo(...points[parent]);
-      context.lineTo(...points[child]);
-      context.stroke();
+      if (!HEAD.test(joints[child])) line(points[parent], points[child], size(child));
     }
     points.forEach((point, joint) => {
-      if (!point) return;
       context.fillStyle = tint(joint);
-      const isHead = joints[joint] === "head" && !joints.includes("nose");
-      dot(point, unit * (isHead ? 3 : FACE.test(joints[joint]) ? 0.35 : FINE.test(joints[joint]) ? 0.5 : 0.85));
+      if (point && !HEAD.test(joints[joint])) dot(point, 0.85 * size(joint));
     });
+    const head = at("head") ?? middle(points.filter((_, joint) => HEAD.test(joints[joint])));
+    context.fillStyle = context.strokeStyle = colour ?? theme("bone");
+    line(at("neck") ?? at("spine_shoulder") ?? at("shoulder_left", "shoulder_right"), head, unit);
+    if (head) dot(head, 3 * unit);
     if (name) {
       const [x, y] = seen.reduce((top, point) => (point[1] < top[1] ? point : top));
       context.font = `600 13px ${theme("font")}`;
