@@ -46,7 +46,9 @@ def _from_page(fields: Any) -> Segment:
         label, body = fields["label"], fields.get("body", "")
     except (TypeError, KeyError, ValueError, OverflowError) as error:
         raise KinecueError("a label has a `label`, a `start` and an `end`.") from error
-    if not (isinstance(label, str) and isinstance(body, str) and body.isprintable() and -math.inf < start <= end < math.inf):
+    if not (
+        isinstance(label, str) and isinstance(body, str) and body.isprintable() and -math.inf < start <= end < math.inf
+    ):
         raise KinecueError(f"a label cannot run from {start:g} to {end:g}, and its name and body are text.")
     return _as_saved(Segment(start, end, label, body))
 

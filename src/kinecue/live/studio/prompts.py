@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 from kinecue.core.errors import KinecueError
@@ -67,7 +68,7 @@ class Plan:
         return {"phase": phase, "gesture": prompt and prompt.label, "done": done, "total": len(self.prompts), **times}
 
     def acted(self, seed: int) -> Recording:
-        """A synthetic performer who follows the prompts, from the start of the countdown."""
+        """A synthetic performer who follows the prompts from the countdown on, and does their other gestures when free."""
         from kinecue.synthetic import GESTURES, perform
         from kinecue.synthetic.moves import LABELLED
 
@@ -81,6 +82,13 @@ class Plan:
         for prompt in self.prompts:
             script.append((prompt.label, prompt.start + _REACTION - clock))
             clock = prompt.start + _REACTION + LABELLED[prompt.label].seconds / tempo
+        pause = self.duration - self.free + _REACTION - clock
+        for gesture in cycle(sorted(set(GESTURES) - {prompt.label for prompt in self.prompts})):
+            clock += pause + LABELLED[gesture].seconds / tempo
+            if clock > self.duration:
+                break
+            script.append((gesture, pause))
+            pause = 2 * _REACTION
         return perform(seed, script=script, tempo=tempo, seconds=self.countdown + self.duration + 1).recording
 
 
