@@ -1,6 +1,6 @@
 """`kinecue live` through each transport: delay beside a bare echo, throughput, 100 bodies, and a million frames.
 
-Usage: python -m benchmarks.live [latency] [throughput] [crowd] [memory] [video FILE]. It needs Linux, for /proc.
+Usage: python -m benchmarks.live [latency] [throughput] [crowd] [memory], or: video FILE. It needs Linux, for /proc.
 All poses are the synthetic performer's.
 """
 
@@ -166,11 +166,11 @@ def latency(events: int = 400) -> Iterator[Row]:
                     log.append(time.perf_counter() - began)
                 for _ in range(count - 1):
                     live[1]()
-                if len(seconds[0]) > events:
+                if len(seconds[0]) == events:
                     break
-        (median, p99), (bare, bare_p99) = (np.percentile(log[1:], [50, 99]) for log in seconds)
+        (median, p99), (bare, bare_p99) = (np.percentile(log, [50, 99]) for log in seconds)
         note = f"p99 {duration(p99)}; bare echo {duration(bare)}, p99 {duration(bare_p99)}"
-        yield Row(f"live: frame to event and back, {transport}", f"{len(seconds[0]) - 1} events", median, None, note)
+        yield Row(f"live: frame to event and back, {transport}", f"{len(seconds[0])} events", median, None, note)
 
 
 def throughput() -> Iterator[Row]:

@@ -1,6 +1,8 @@
 """Each file in examples/, run as a user would."""
 
+import re
 import shutil
+import socket
 import subprocess
 import sys
 import threading
@@ -13,7 +15,8 @@ import pytest
 from kinecue import Detector
 from kinecue.io import write_recording
 from kinecue.synthetic import perform
-from tests.live.wire import PATIENCE, Live, lines, until_mid_wave
+from tests.cli.commands import run
+from tests.live.wire import PATIENCE, Live, lines, posix, until_mid_wave
 
 EXAMPLES, HERE = Path(__file__).parents[2] / "examples", "ws://127.0.0.1:0"
 
@@ -61,3 +64,23 @@ def test_bare_onnx_runtime_gives_the_detectors_scores(model, tmp_path):
     assert len(rows) == len(recording.times) - detector.info.delay
     assert {row[1] for row in rows} >= {"background", "squat"}
     assert [float(row[2]) for row in rows] == pytest.approx([max(row) for row in expected[: len(rows)]], abs=2e-3)
+
+
+@posix
+@pytest.mark.slow
+def test_the_manuals_commands_run(tmp_path, monkeypatch):
+    pytest.importorskip("websockets")
+    monkeypatch.chdir(tmp_path)
+    script = "".join(
+        re.findall(r"```sh\n(.*?)```", (EXAMPLES.parent / "docs" / "live.md").read_text("utf-8"), re.DOTALL)
+    )
+    with socket.socket(type=socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        script = script.replace("8765", "0").replace("9001", str(receiver.getsockname()[1]))
+        setup, *commands = (line.split()[1:] for line in script.splitlines())
+        run(*setup)
+        for _, *arguments in commands:
+            with Live(*arguments) as live:
+                assert live.addresses or live.events(1)[0]["type"] == "start"
+                live.terminate()
+                live.rest()

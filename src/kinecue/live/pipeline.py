@@ -59,11 +59,16 @@ class Pipeline:
         Adapter(source.name, layout, dims, up, info.layout, info.dims, info.up)
         self.frames = self.events = self.late = 0
         """How many frames were handled, events started, and poses were repeats or late."""
-        self._source, self._emit = source, emit
+        self._source = source
         self._body, self._lock = body, lock
         self._silence = math.inf if source.kind == "file" else silence
         self._streams: dict[int, _Stream] = {}
         self._checked = 0.0
+        # The model is compiled on first use, for one body and for several. That must not fall on a real frame.
+        self._emit: Callable[[Message], None] = lambda message: None
+        for names in ("a", "ab"):
+            self._template.fork().push_bodies(dict.fromkeys(names, np.ones((len(layout.joints), dims))), 0)
+        self._emit = emit
 
     def step(self, item: Frame | Hangup | None) -> None:
         if isinstance(item, Frame):
