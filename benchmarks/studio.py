@@ -3,37 +3,42 @@
 Usage: python -m benchmarks.studio. It needs Playwright, `chromium` on PATH, and Linux, for /proc. Takes are synthetic.
 """
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.parse import urljoin
 
 from playwright.sync_api import Page, sync_playwright
+from websockets.sync.client import connect
 
-from benchmarks.measure import KINECUE, Row, fastest, print_table
+from benchmarks.measure import KINECUE, Row, duration, fastest, print_table
 from kinecue.io.writing import write_chunks, write_labels
 from kinecue.synthetic import perform
 
 MINUTES = {"1 minute": 1, "10 minutes": 10, "3 hours": 180}
 MANY_TAKES = 1000
+_PLACES = ("#source-title", "[data-kind=ws] small")
 _DRAWN = "document.getElementById('label-skeleton').getContext('2d').getImageData(0, 200, 720, 1).data.some(Boolean)"
 
 
 @contextmanager
-def studio(folder: Path, scale: float = 1) -> Iterator[tuple[Page, int]]:
+def studio(folder: Path) -> Iterator[tuple[Page, int]]:
     """A tab that shows the studio on `folder`, and the id of the studio's process."""
     command = [KINECUE, "studio", str(folder), "--no-browser", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process, sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             size = {"width": 1280, "height": 760}
-            page = browser.new_page(viewport=size, device_scale_factor=scale, bypass_csp=True)
+            page = browser.new_page(viewport=size, bypass_csp=True)
             page.goto(re.search(r"http://\S+", process.stderr.readline())[0] + "#train")
             page.wait_for_selector("#train-view")
             yield page, process.pid
@@ -87,10 +92,33 @@ def _folder_row() -> Row:
     return Row("Studio: look at the folder again", f"{MANY_TAKES:,} takes", seconds)
 
 
+def _delay_row() -> Row:
+    """Frames are sent at five times their true speed, and each event is timed from the frame that fired it."""
+    recording = perform(1, seconds=180).recording
+    with TemporaryDirectory() as folder, studio(Path(folder)) as (page, _):
+        ports = {"source": {"layout": "kinect-v2", "dims": 3}, "output": {"on": True}}
+        for action, fields in ports.items():
+            page.request.post(urljoin(page.url, f"api/{action}"), data={"kind": "ws", "port": 0, **fields})
+        page.click("nav [href='#live']")
+        addresses = (re.search(r"ws://[\d.:]+", page.inner_text(f"{place}:has-text('ws://')"))[0] for place in _PLACES)
+        with connect(next(addresses)) as sender, connect(next(addresses)) as receiver:
+            sent, delays = {}, []
+            for moment, joints in zip(recording.times.tolist(), recording.joints[:, 0].tolist(), strict=True):
+                frame = json.dumps({"time": moment, "joints": joints})
+                sent[moment] = time.perf_counter()
+                sender.send(frame)
+                with suppress(TimeoutError):
+                    while event := json.loads(receiver.recv(1 / 150)):
+                        delays.append(time.perf_counter() - sent[event.get("ended_at", event["detected_at"])])
+    note = f"median, with the live view open; the slowest took {duration(max(delays))}"
+    return Row("Studio: frame in to event out, by WebSocket", f"{len(delays)} events", median(delays), note=note)
+
+
 def rows() -> Iterator[Row]:
     for size, minutes in MINUTES.items():
         yield from _take_rows(size, minutes)
     yield _folder_row()
+    yield _delay_row()
 
 
 if __name__ == "__main__":

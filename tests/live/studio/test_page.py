@@ -146,17 +146,19 @@ def test_suggestions_are_saved_once_accepted_and_for_their_own_body(visit, start
     one, other = (perform(seed, script=[(name, 2)], seconds=6).recording for seed, name in ((1, "wave"), (2, "jump")))
     joints, ids = np.concatenate([one.joints, other.joints + 1], axis=1), np.tile(["0", "1"], (len(one.times), 1))
     write_recording(replace(one, joints=joints, body_ids=ids), take := project.folder / "pair.csv")
+    write_labels([kinecue.Segment(0, 2.4, "bow", "0")], project.labels(take), body=True)  # It reaches into the wave.
     page = visit(start().url + "#label")
     page.get_by_role("button", name="Suggest labels").click()
     expect(page.locator("#accept-all")).to_be_visible()
-    assert saved(take) is None
+    assert len(saved(take)) == 1
     page.locator("#accept-all").click()
     page.get_by_label("Whose labels").select_option("1")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("a")
-    until(lambda: len(saved(take) or ()) == 2)
+    until(lambda: len(saved(take)) == 3)
     found = kinecue.read_labels(project.labels(take))
-    assert {(segment.label, segment.body) for segment in found} == {("wave", "0"), ("jump", "1")}
+    assert {(segment.label, segment.body) for segment in found} == {("bow", "0"), ("wave", "0"), ("jump", "1")}
+    assert [segment.start for segment in found if segment.label == "wave"] == [2.4]
 
 
 def test_clicking_a_mistake_plays_it(visit, start, project, add_take, model, until):

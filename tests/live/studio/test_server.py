@@ -63,6 +63,7 @@ def test_no_address_leads_to_another_file(shared, path):
         ("labels", {"name": "take1.csv", "add": ["wave"]}),
         ("take/rename", {"name": "take1.csv", "to": "../moved"}),
         ("take/delete", {"name": "\ud800"}),
+        ("take/delete", {"name": "take1.csv", "folder": "that of an earlier studio"}),
         ("source", {"kind": "replay", "take": "../secret.csv"}),
         ("source", {"kind": "ws", "port": 0, "dims": 3, "layout": "../layout.toml"}),
         ("source", {"kind": "given"}),

@@ -86,6 +86,7 @@ class Actions:
         self.stage.choose(given or sources.from_page(fields, self.project, self._reading))
 
     def switch_output(self, fields: Fields) -> None:
+        self.stage.end_events()  # A receiver that comes or goes would see half of one.
         self.stage.outputs.switch(fields)
 
     def set_sensitivity(self, fields: Fields) -> None:
@@ -122,8 +123,13 @@ class Actions:
         return path
 
     def _listed(self, name: str) -> Fields:
-        take = {"name": name, "for_testing": self.project.is_for_testing(name)}
+        path = self.project.folder / name
+        take = {
+            "name": name,
+            "version": str(path.lstat().st_mtime_ns),
+            "for_testing": self.project.is_for_testing(name),
+        }
         try:
-            return take | {"labels": labels.counts(self.project, self.project.folder / name)}
+            return take | {"labels": labels.counts(self.project, path)}
         except KinecueError as error:
             return take | {"labels": None, "problem": str(error)}

@@ -58,9 +58,10 @@ def application(actions: Actions, guard: Guard) -> ASGIApp:
     def report(_: Request) -> Response:
         return HTMLResponse(read_bytes(actions.project.file(REPORT)), headers=_REPORT_POLICY)
 
+    folder = str(actions.project.folder)
     routes = [
-        *(_route(path, "GET", action) for path, action in reads.items()),
-        *(_route(path, "POST", action) for path, action in changes.items()),
+        *(_route(path, "GET", action, folder) for path, action in reads.items()),
+        *(_route(path, "POST", action, folder) for path, action in changes.items()),
         Route("/report", report),
         WebSocketRoute("/feed", _Feed(actions).serve),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
@@ -69,9 +70,11 @@ def application(actions: Actions, guard: Guard) -> ASGIApp:
     return Guarded(Starlette(routes=routes, exception_handlers=handlers), guard)
 
 
-def _route(path: str, method: str, action: Callable[[Fields], Any]) -> Route:
+def _route(path: str, method: str, action: Callable[[Fields], Any], folder: str) -> Route:
     async def endpoint(request: Request) -> Response:
         fields = await _fields(request) if method == "POST" else dict(request.query_params)
+        if fields.get("folder", folder) != folder:
+            raise KinecueError(f"this page was opened on another folder than {folder}, which the studio now serves.")
         answer = await run_in_threadpool(lambda: json.dumps(action(fields)))
         return Response(answer, media_type="application/json")
 

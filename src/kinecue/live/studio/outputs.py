@@ -17,8 +17,8 @@ class Outputs:
         self._given = given
         self._chosen: dict[str, tuple[Sink, Endpoints]] = {}
         self._lock = threading.Lock()
-        self._open: dict[int, tuple[int, Message]] = {}
-        """By the detector's id: ours, and the start."""
+        self._open: dict[int, int] = {}
+        """Our ids, by the detector's."""
         self._count = 0
 
     def send(self, event: Message) -> Message:
@@ -26,9 +26,8 @@ class Outputs:
         with self._lock:
             if event["type"] == "start":
                 self._count += 1
-                self._open[event["id"]] = self._count, event
-            number, _ = self._open[event["id"]] if event["type"] == "start" else self._open.pop(event["id"])
-            event = event | {"id": number}
+                self._open[event["id"]] = self._count
+            event = event | {"id": self._count if event["type"] == "start" else self._open.pop(event["id"])}
             for sink in (*self._given, *(sink for sink, _ in self._chosen.values())):
                 sink.send(event)
         return event
@@ -44,8 +43,6 @@ class Outputs:
             sink = endpoints.sink(f"{kind}://{LOOPBACK}:{int(number(fields, 'port', int(kind == 'osc'), 65535))}")
             with self._lock:
                 self._chosen[kind] = sink, endpoints
-                for ours, start in self._open.values():
-                    sink.send(start | {"id": ours})
 
     def status(self) -> dict[str, Any]:
         chosen = {kind: sink.name for kind, (sink, _) in list(self._chosen.items())}

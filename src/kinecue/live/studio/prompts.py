@@ -68,7 +68,7 @@ class Plan:
         return {"phase": phase, "gesture": prompt and prompt.label, "done": done, "total": len(self.prompts), **times}
 
     def acted(self, seed: int) -> Recording:
-        """A synthetic performer who follows the prompts from the countdown on, and does their other gestures when free."""
+        """A synthetic performer, from the countdown on, who follows the prompts and then does other gestures."""
         from kinecue.synthetic import GESTURES, perform
         from kinecue.synthetic.moves import LABELLED
 

@@ -65,6 +65,11 @@ class Stage:
                 self._model = model
                 self._detect()
 
+    def end_events(self) -> None:
+        with self._stepping:
+            if self._pipeline:
+                self._pipeline.flush()
+
     def record(self, plan: Plan) -> None:
         """A file is recorded from its start to its end, and the demo performer follows the prompts."""
         with self._choosing:
@@ -133,8 +138,7 @@ class Stage:
             old.close()
 
     def _detect(self) -> None:
-        if self._pipeline:
-            self._pipeline.flush()
+        self.end_events()
         self._pipeline, self._model_problem = None, ""
         path, _, sensitivity = self._model
         try:

@@ -1,5 +1,8 @@
 // Requests to the studio's server.
 
+/** The folder that the page was opened on. A later studio at the same address may have another. */
+export const opened = { folder: undefined };
+
 export class Refusal extends Error {
   constructor(message, status) {
     super(message);
@@ -20,5 +23,7 @@ async function ask(path, options) {
 
 export const get = (path, query = {}) => ask(`${path}?${new URLSearchParams(query)}`);
 
-export const post = (path, fields = {}) =>
-  ask(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) });
+export function post(path, fields = {}) {
+  const body = JSON.stringify({ ...opened, ...fields });
+  return ask(path, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+}

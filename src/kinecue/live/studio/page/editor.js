@@ -15,6 +15,17 @@ const rounded = (label) => ({
 
 export const overlap = (a, b) => Math.min(a.end, b.end) - Math.max(a.start, b.start) > 1e-6;
 
+/** The part of a model's `offer` that no label covers. Null if that is less than half of it. */
+function trimmed(offer, labels) {
+  const part = { ...offer, offer };
+  for (const label of labels) {
+    if (!overlap(label, part) || (label.body && offer.body && label.body !== offer.body)) continue;
+    if (label.start - part.start > part.end - label.end) part.end = label.start;
+    else part.start = label.end;
+  }
+  return part.end - part.start >= (offer.end - offer.start) / 2 ? part : null;
+}
+
 export class Editor {
   /** The gesture that new labels get. */
   gesture = null;
@@ -93,12 +104,12 @@ export class Editor {
     const label = { ...old, ...fields };
     if ("start" in fields) label.start = clamp(label.start, low, label.end - SHORTEST);
     if ("end" in fields) label.end = clamp(label.end, label.start + SHORTEST, high);
-    this.#save([rounded(label)], this.#offered.includes(old) ? [] : [old]);
+    this.#save([rounded(label)], old.offer ? [] : [old]);
   }
 
   remove() {
     const old = this.selected;
-    if (this.#offered.includes(old)) this.#offered = this.#offered.filter((other) => other !== old);
+    if (old?.offer) this.#offered = this.#offered.filter((offer) => offer !== old.offer);
     else if (old) this.file.change({ remove: [old] });
     this.select(null);
   }
@@ -124,7 +135,7 @@ export class Editor {
   }
 
   accept(suggestions) {
-    if (suggestions.length) this.#save(suggestions, []);
+    if (suggestions.length) this.#save(suggestions.map(rounded), []);
   }
 
   #save(add, remove) {
@@ -143,8 +154,7 @@ export class Editor {
   #stillOffered() {
     const [labels, offered] = [this.file.labels, this.#offered];
     if (this.#free.labels !== labels || this.#free.offered !== offered) {
-      const covers = (label, offer) => overlap(label, offer) && (!label.body || !offer.body || label.body === offer.body);
-      this.#free = { labels, offered, left: offered.filter((offer) => !labels.some((label) => covers(label, offer))) };
+      this.#free = { labels, offered, left: offered.map((offer) => trimmed(offer, labels)).filter(Boolean) };
     }
     return this.#free.left;
   }

@@ -40,8 +40,12 @@ export class LabelFile {
   }
 
   /** A take that is renamed or deleted leaves nothing behind for a later one of the same name. */
-  static forgetAllBut(names) {
-    for (const [name, file] of files) if (!names.includes(name) && !file.unsaved) files.delete(name);
+  static forgetAllBut(takes) {
+    for (const [name, file] of files) {
+      const version = takes.find((take) => take.name === name)?.version;
+      file.version ??= version;
+      if ((!version || version !== file.version) && !file.unsaved) files.delete(name);
+    }
   }
 
   get unsaved() {
@@ -100,13 +104,14 @@ export class LabelFile {
   /** What the file holds against what it should. Someone else's change is announced, and can be undone like any other. */
   #take(labels, expected) {
     const outside = { add: without(labels ?? [], expected), remove: without(expected, labels ?? []) };
-    if (this.exists !== null && (outside.add.length || outside.remove.length)) {
+    const changed = outside.add.length || outside.remove.length;
+    if (changed && this.exists !== null) {
       this.#undo.push(outside);
       this.#redo = [];
       const what = `${plural(outside.add.length, "label")} came and ${outside.remove.length} went`;
       toast(`${takeTitle(this.name)} was changed elsewhere: ${what}. Undo takes that back.`);
     }
-    this.#saved = labels ?? [];
+    this.#saved = changed ? (labels ?? []) : expected;
     this.exists = labels !== null;
   }
 

@@ -19,6 +19,7 @@ let editor = null;
 let gesture = null;
 let shownChips = "";
 let shownQuery = null;
+let shownVersion;
 
 function gestures() {
   const here = editor ? [...editor.labels, ...editor.suggestions].map((label) => label.label) : [];
@@ -89,7 +90,7 @@ function renderInspector() {
   const selected = editor?.selected;
   $("inspector").hidden = !selected;
   if (!selected) return;
-  const suggested = editor.suggestions.includes(selected);
+  const suggested = !!selected.offer;
   $("inspector-title").textContent = suggested ? "Suggestion" : "Label";
   $("inspector-accept").hidden = !suggested;
   for (const name of ["label", "start", "end"]) {
@@ -104,7 +105,7 @@ function render() {
   $("body").hidden = !editor?.body;
   $("undo").disabled = !file?.canUndo;
   $("redo").disabled = !file?.canRedo;
-  say($("accept-all"), suggestions && `Accept all ${suggestions}`);
+  say($("accept-all"), suggestions && `Accept all (${suggestions})`);
   $("saving").textContent = file?.unsaved ? (file.problem ? "Not saved" : "Saving") : file?.exists ? "Saved" : "";
   say($("save-problem"), file?.problem && file.problem + (file.unsaved ? " Your changes are kept here, and saved once that is mended." : ""));
   $("unlabelled").hidden = !file || file.exists === null || file.labels.length > 0;
@@ -189,7 +190,10 @@ on("view query project", ({ view, query, project }) => {
   if (view !== "label") return player.pause();
   const names = project.takes.map((take) => take.name);
   const name = [query.get("take"), state.take].find((each) => names.includes(each)) ?? names.at(-1) ?? null;
-  if (name !== state.take) return open(name);
+  const version = project.takes.find((take) => take.name === name)?.version;
+  const replaced = version !== shownVersion;
+  shownVersion = version;
+  if (name !== state.take || replaced) return open(name);
   goToAskedTime();
   render();
 });

@@ -59,7 +59,8 @@ function showMistakes(mistakes) {
   const cut = mistakes.length > MOST_MISTAKES ? `, of which the first ${MOST_MISTAKES}` : "";
   $("mistakes-title").textContent = plural(mistakes.length, "mistake") + cut;
   $("mistakes").replaceChildren(...mistakes.slice(0, MOST_MISTAKES).map(button));
-  say($("mistake-signal"), "Click a mistake to play it.");
+  $("mistakes-card").hidden = !mistakes.length;
+  say($("mistake-signal"), mistakes.length ? "Click a mistake to play it." : "No mistakes on what was held out. Now try it live.");
   $("mistake-edit").hidden = $("mistake-now").hidden = true;
 }
 
@@ -69,7 +70,7 @@ function show({ figures, advice, warnings }) {
   $("advice").replaceChildren(...notes.map((note) => el("p", { className: "sentence" }, note)));
   $("advice").hidden = !notes.length;
   for (const id of ["figures", "per-gesture", "full-report"]) $(id).hidden = !figures;
-  $("review").hidden = !figures?.mistakes.length;
+  $("review").hidden = !figures;
   $("results-extent").textContent = figures
     ? `on ${clock(figures.seconds)} of ${plural(figures.recordings, "take")}, held out of training`
     : "The model is ready. There were too few labels to hold any out, so nothing was measured.";

@@ -1,6 +1,6 @@
 // What the page knows, and who wants to hear when it changes.
 
-import { get } from "./api.js";
+import { get, opened } from "./api.js";
 
 export const state = {};
 const listeners = [];
@@ -23,6 +23,8 @@ let asked = 0;
 export async function refreshProject() {
   const turn = ++asked;
   const project = await get("project");
+  opened.folder ??= project.folder;
+  if (project.folder !== opened.folder) return location.reload();
   if (turn === asked && JSON.stringify(project) !== JSON.stringify(state.project)) update({ project });
 }
 

@@ -19,7 +19,7 @@ on("project take", ({ project, take: current }) => {
     el("a", { href: labelLink(take.name), ariaCurrent: String(take.name === current) }, takeTitle(take.name), summary(take));
   $("takes").replaceChildren(...project.takes.map(link));
   $("take-actions").hidden = !current;
-  LabelFile.forgetAllBut(project.takes.map((take) => take.name));
+  LabelFile.forgetAllBut(project.takes);
 });
 
 function isSaved() {
