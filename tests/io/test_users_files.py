@@ -68,7 +68,7 @@ SEGMENTS = {
     "single_task_short.json": (5, "Parado sin movimiento", 1, 9),
     "via3_project.json": (3, "4CV", 260.05269, 263.33394),
 }
-VIDEO = "balancing_cam01.mp4"
+VIDEO = "balancing_cam01.mp4"  # Read in video/test_read.py.
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,7 @@ def _parse(name: str) -> tuple[tuple[str, ...], str, bool]:
 
 def _own_name(name: str, axis: str, parts: tuple[str, ...]) -> str:
     """The joint's name as it is spelled, where it can be cut off whole: `spine1`, not `spine_1`."""
-    cut = re.sub(rf"(?i)[\W_]*{axis}\W*$", "", name.strip())
+    cut = re.sub(rf"(?i)[\W_]*{axis}\W*$", "", name[:200].strip())
     return cut if words(cut) == parts else "_".join(parts)
 
 

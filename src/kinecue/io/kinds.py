@@ -10,7 +10,7 @@ from kinecue.io.registry import is_labels, is_recording
 from kinecue.io.sheet import column_map, find_separator, head, split_rows, used_width
 
 _JSON = (".json", ".jsonl", ".ndjson")
-_JSON_POSES = re.compile(rb'(?i)"(\w*(keypoints|landmarks|joints)\w*|joint_positions|\w+_x)"\s*:\s*[-\[{\d]')
+_JSON_POSES = re.compile(rb'(?i)"(\w{0,30}(keypoints|landmarks|joints)\w{0,30}|joint_positions|\w+_x)"\s*:\s*[-\[{\d]')
 _JSON_LABELS = re.compile(
     rb'(?i)"(timelinelabels|was_cancelled|anchor_id|total_annotations|(start|begin|onset)\w*)"\s*:'
 )

@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Container
-from functools import lru_cache
+from collections.abc import Container
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -19,19 +18,20 @@ from kinecue.io.registry import label_reader
 from kinecue.io.text import listed, read_bytes
 
 _INSTANT = 1e-6
+_LAST_SHARED: dict[tuple[Path, str, int], dict[str, list[Label]]] = {}
+"""A file that a whole folder shares would otherwise be parsed again for each take."""
 
 
 def load_labels(path: Path, options: Options, recording: Path | None = None) -> list[Label]:
     """The labels of the chosen tiers. Of a file that covers several recordings, those of `recording`."""
     groups = by_recording(path, options)
-    labels = [label for group in groups.values() for label in group]
     wanted = {tier.casefold() for tier in options.tier}
     chosen = {stem(name) for name in wanted} & set(groups) - {""}
     if own := recording and groups.get(recording_key(recording, groups)):
         labels = own
-    elif chosen:
-        labels = [label for name in sorted(chosen) for label in groups[name]]
-    elif recording and len(groups) > 1:
+    elif chosen or not recording or len(groups) <= 1:
+        labels = [label for name, group in groups.items() if name in chosen or not chosen for label in group]
+    else:
         raise KinecueError(
             f"{path}: it has labels for {listed(groups)}, but not for {recording.stem}. Rename the recording, or "
             "choose with --tier."
@@ -47,13 +47,9 @@ def load_labels(path: Path, options: Options, recording: Path | None = None) -> 
 
 def by_recording(path: Path, options: Options) -> dict[str, list[Label]]:
     """A file's labels, by the `stem` of the recording that they name."""
-    data = read_bytes(path)
-    # A large file that a whole folder shares would otherwise be parsed again for each take.
-    parse: Callable[..., dict[str, list[Label]]] = _remembered if len(data) > 2**16 else _parsed
-    return parse(path, options, hash(data))
-
-
-def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]]:
+    key = path, repr(options), hash(read_bytes(path))
+    if remembered := _LAST_SHARED.get(key):
+        return remembered
     groups: dict[str, list[Label]] = {}
     for label in _respelled(label_reader(path)(path, options)):
         if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
@@ -61,10 +57,10 @@ def _parsed(path: Path, options: Options, content: int) -> dict[str, list[Label]
                 f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It ends before it starts."
             )
         groups.setdefault(label.recording and stem(label.recording), []).append(label)
+    if len(groups) > 1:
+        _LAST_SHARED.clear()
+        _LAST_SHARED[key] = groups
     return groups
-
-
-_remembered = lru_cache(maxsize=1)(_parsed)
 
 
 def _respelled(labels: list[Label]) -> list[Label]:

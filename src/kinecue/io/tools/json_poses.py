@@ -1,8 +1,11 @@
 """JSON recordings: OpenPose folders, AlphaPose, MMPose, MediaPipe, Azure Kinect, live frames, and home-made ones."""
 
+import gc
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +29,21 @@ _MOST_EMPTY = 200
 
 def read(path: Path, options: Options) -> Poses:
     walker = Walker(path)
-    walker.walk(load_json(path), Where())
-    return _gather(walker, options)
+    with _without_collection():
+        walker.walk(load_json(path), Where())
+        return _gather(walker, options)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """JSON has no cycles, and searching its millions of lists for them would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def read_folder(path: Path, options: Options) -> Poses:
@@ -65,7 +81,7 @@ def _gather(walker: Walker, options: Options) -> Poses:
         kind, tool = "alphapose", ("coco-17", "halpe-26")
     varying = len({frozenset(index[name] for name in order or ()) for order in orders}) > 1
     names = names or _listed_names(facts.get("names"), joints.shape[1])
-    found = identify([name_of(name) for name in names], joints.shape[-1], path, options, tool, varying)
+    found = identify([name_of(name[:200]) for name in names], joints.shape[-1], path, options, tool, varying)
     clock, numbers, timing = _clock(walker, options)
     labels = [name_of(str(pose.where.label)) if pose.where.label is not None else "" for pose in poses]
     result = Poses(
