@@ -68,7 +68,7 @@ def test_every_transport_gives_the_events_of_detect(model, through):
 def test_an_oad_sequence_gives_the_events_of_detect_through_every_transport(real_data, tmp_path):
     pytest.importorskip("torch")
     oad, model = real_data("oad"), tmp_path / "oad.onnx"
-    kinecue.train([oad / name for name in "1248"], output=model, epochs=6)
+    kinecue.train([oad / name for name in "1248"], output=model, epochs=3)
     recording = kinecue.read(oad / "0")
     expected = detected(model, recording)
     for through in TRANSPORTS:
