@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kinecue.core.errors import KinecueError
 
-# A tick belongs to an action where its probability is above this. It lies below every sensible start threshold.
-MEMBERSHIP = 0.45
+# An action begins at most this share of its class's usual duration before the evidence for that class does.
+REACH = 0.5
 # A fall in progress of this size, inside an action, is the next repetition. It is not tuned, because most validation
 # sets have no touching repetitions and would choose never to split.
 RESTART = 0.45
@@ -26,6 +26,8 @@ class DecoderSettings:
     """A class gathers evidence while its probability is above this, and loses it while below."""
     early_threshold: float = 0.8
     """The same for the scores that do not look ahead."""
+    membership: float = 0.45
+    """A tick belongs to an open action where its probability is above this."""
     min_duration: float = 0.1
     """How long certainty takes to fire a start. Less certainty takes longer."""
     max_gap: float = 0.15
@@ -57,7 +59,8 @@ class Rules:
         self.early = [1.0, *(_shifted(settings.early_threshold, shift) for shift in shifts)]
         self.needed = [0.0, *(max(1.0, settings.min_duration * n) for n in ticks)]
         self.gap = [0.0, *(max(1.0, settings.max_gap * n) for n in ticks)]
-        self.membership = [0.0, *(min(MEMBERSHIP, 0.75 * threshold) for threshold in self.late[1:])]
+        self.reach = [0, *(math.ceil(REACH * n) for n in ticks)]
+        self.membership = [0.0, *(min(settings.membership, 0.9 * threshold) for threshold in self.late[1:])]
         self.floor = min(self.membership[1:])
         self.early_floor = min(self.early)
 
@@ -101,8 +104,8 @@ class _Evidence:
 class Decoder:
     """One body's open action, if any.
 
-    A row holds the probabilities of tick `t - delay`. It may go on with that tick's progress through its action, and
-    the probabilities of tick `t` itself. Either set can fire a start. The boundaries come from the first alone: they
+    A row holds the probabilities of tick `t - delay`. It may go on with the probabilities of tick `t` itself, and end
+    with the first tick's progress through its action. Either set can fire a start. The boundaries come from the first alone: they
     enclose the run of ticks with the largest sum of probability above the membership level.
     """
 
@@ -128,14 +131,13 @@ class Decoder:
             if self.tick >= 0 and (row[0] < quiet or self.run_sum):
                 self._watch(row)
                 if late.total >= rules.needed[late.column] and late.total:
-                    marks.append(self._open(late.column, self.tick, self.run_start, row[late.column]))
+                    marks.append(self._open(late, self.tick, row[late.column]))
                     continue
             if len(row) > width + 1 and (row[width] < early_quiet or early.total):
                 now = self.tick + rules.delay
                 early.add(row, width, width, rules.early, now)
                 if early.total >= rules.needed[early.column] and early.total:
-                    start = self.run_start if self.run_sum else early.since
-                    marks.append(self._open(early.column, now, start, row[width + early.column]))
+                    marks.append(self._open(early, now, row[width + early.column]))
         return marks
 
     def close(self) -> list[Mark]:
@@ -155,7 +157,10 @@ class Decoder:
         if not self.run_sum:
             self.late.total = 0.0
 
-    def _open(self, column: int, seen_at: int, start: int, confidence: float) -> Mark:
+    def _open(self, evidence: _Evidence, seen_at: int, confidence: float) -> Mark:
+        column = evidence.column
+        self.run_start = max(self.run_start, min(self.tick, evidence.since - self.rules.reach[column]))
+        start = self.run_start if self.run_sum else evidence.since
         self.column, self.start, self.end, self.hold_until = column, start, seen_at + 1, seen_at
         self.confidence, self.best, self.progress, self.mass, self.count = confidence, self.run_sum, 0.0, 0.0, 0
         self.late.total = self.early.total = 0.0
