@@ -100,7 +100,7 @@ def test_a_source_gives_its_port_back(studio):
 
 def test_a_source_that_no_model_fits_can_still_be_recorded(studio, until):
     with connect(listening(studio, layout="mediapipe-hand")) as sender:
-        assert "do not fit" in studio.stage.status()["model"]["problem"]
+        assert "this source has the 3D joints of mediapipe-hand" in studio.stage.status()["model"]["problem"]
         studio.record({"countdown": 0})
         for frame in range(31):
             sender.send(json.dumps({"time": frame / 30, "joints": [[1, 2, joint] for joint in range(21)]}))

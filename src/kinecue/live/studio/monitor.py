@@ -86,12 +86,12 @@ class Monitor:
     def workings(self) -> dict[str, Any]:
         """The scores, the paper's picture of the latest frames, and the pace."""
         with self._lock:
-            trail, timings, rows = list(self._trail), np.array(self._timings), self._rows
+            trail, timings, rows = list(self._trail), np.array(self._timings).reshape(-1, 2), self._rows
             scored, scores = self._scores
-        steps = np.diff(np.unique(timings[:, 0])) if len(timings) else []
+        steps = np.diff(np.unique(timings[:, 0]))
         pace = None
         if len(steps) and self.signal() != "silent":
-            pace = {"fps": float(f"{1 / median(np.array(steps)):.2g}"), "cost": float(f"{median(timings[:, 1]):.1g}")}
+            pace = {"fps": float(f"{1 / median(steps):.2g}"), "cost": float(f"{median(timings[:, 1]):.1g}")}
         picture = None
         if trail:
             window = np.array(trail)[:, rows]

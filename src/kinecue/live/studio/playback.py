@@ -59,7 +59,7 @@ class Playback:
             "layout": recording.layout.name,
             "figure": figure(recording.layout, sample, recording.up),
             "bodies": bodies,
-            "curves": [b64encode(curve(recording, body)).decode() for body in bodies[:MOST_CURVES]],
+            "curves": [b64encode(curve(recording, body).tobytes()).decode() for body in bodies[:MOST_CURVES]],
             "parts": recording.times[::FRAMES_A_REQUEST].tolist(),
         }
 

@@ -42,7 +42,8 @@ def opened(
 
         def open_given() -> Source:
             info = read_info(model) if (model := project.model()) else None
-            return endpoints.source(str(source), info and Skeleton(info.frame_layout, info.dims, info.up), **reading)
+            expected = Skeleton(info.frame_layout, info.dims, info.up) if info else None
+            return endpoints.source(str(source), expected, **reading)
 
         given = None
         if source and source != "demo":

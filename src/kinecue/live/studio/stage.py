@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from kinecue.core.errors import KinecueError
-from kinecue.live.frames import Frame, Hangup
+from kinecue.detection.model_file import read_info
+from kinecue.live.frames import Frame, Hangup, Skeleton
 from kinecue.live.pipeline import POLL, Pipeline
 from kinecue.live.sink import Message
 from kinecue.live.source import Source, log
@@ -143,6 +144,7 @@ class Stage:
         path, _, sensitivity = self._model
         try:
             if self._source:
+                _check_fit(path, self._source.skeleton)
                 self._pipeline = Pipeline(path, self._source, self._emit, sensitivity=sensitivity, scores=True)
         except KinecueError as error:
             self._model_problem = str(error)
@@ -203,3 +205,13 @@ class Stage:
         except KinecueError as error:
             self._put(None)
             self._problem = str(error)
+
+
+def _check_fit(model: Path, skeleton: Skeleton) -> None:
+    """The detector's own message speaks of options that the page does not have."""
+    info = read_info(model)
+    if info.dims != skeleton.dims or not set(info.layout.joints) <= set(skeleton.layout.joints):
+        raise KinecueError(
+            f"{model.name} needs the {info.dims}D joints of {info.frame_layout.name}, and this source has the "
+            f"{skeleton.dims}D joints of {skeleton.layout.name}."
+        )

@@ -15,7 +15,7 @@ const delay = (event) => Math.max(0, event.detected_at - event.start);
 function hint({ model, source, project }) {
   const labelled = project.takes.some((take) => take.labels);
   const next = labelled ? ["Train", "#train"] : ["Record your gestures", "#record"];
-  if (model.name && source.kind === "demo" && model.problem) return [`${model.name} is for another sensor. Choose yours at the top right.`];
+  if (model.name && source.kind === "demo" && model.problem) return [`${model.problem} Choose your source at the top right.`];
   if (model.name) return [model.problem];
   if (model.problem) return ["There is no model for this source yet.", ...next];
   return [`${source.kind === "demo" ? "A synthetic performer, and" : "This is"} the demo's model. Teach it your own in a few minutes.`, ...next];

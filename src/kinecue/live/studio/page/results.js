@@ -21,6 +21,7 @@ const during = () => playing && playing.start <= player.time && player.time < pl
 async function play(mistake, button) {
   for (const other of $("mistakes").children) other.ariaCurrent = String(other === button);
   playing = mistake;
+  $("mistake-skeleton").scrollIntoView({ block: "nearest" });
   if (!(await player.open(mistake.recording))) return;
   say($("mistake-signal"), "");
   Object.assign($("mistake-edit"), { hidden: false, href: labelLink(mistake.recording, { at: mistake.start }) });

@@ -22,6 +22,8 @@ on("project take", ({ project, take: current }) => {
   LabelFile.forgetAllBut(project.takes);
 });
 
+on("take", () => $("takes").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }));
+
 function isSaved() {
   const { unsaved } = LabelFile.of(state.take);
   if (unsaved) toast("Its labels are not saved yet.", "problem");

@@ -34,8 +34,9 @@ on("project", ({ project }) => {
     counts.size ? `From ${plural(used.length, "take")}.` : "There are no labels yet. Record a take with prompts, or label one.",
     left && `Left out: ${plural(left, "take")} with no labels${project.takes.some((take) => take.for_testing) ? " or in test/" : ""}.`,
     [...counts.values()].some((count) => count < ENOUGH) && `Aim for ${ENOUGH} of each, over three takes.`,
-    demos.length && demos.length < used.length && `Delete the demo performer's takes first: ${demos.map(takeTitle).join(", ")}.`,
   ];
+  const mixed = demos.length && demos.length < used.length;
+  say($("examples-problem"), mixed && `First delete the demo performer's takes, under Label: ${demos.map(takeTitle).join(", ")}.`);
   $("examples-note").textContent = notes.filter(Boolean).join(" ");
   $("train-start").disabled = !counts.size;
 });
