@@ -59,11 +59,18 @@ def formats(folder: Path) -> Iterator[Row]:
         yield from _pair(f"Read labels: {name}", "labels", LABELS, partial(labels, name))
 
 
+def _as_trackers_write(recording: kinecue.Recording) -> kinecue.Recording:
+    """Four decimals, and joints that go missing: more values to the megabyte, and more to check."""
+    joints = recording.joints.round(4)
+    joints[::7, 0, [3, 24]] = np.nan
+    return replace(recording, joints=joints)
+
+
 def large(folder: Path) -> Iterator[Row]:
     import polars as pl
 
     path = folder / "wide.csv"
-    write_chunks(_minutes(140), path, body=False)
+    write_chunks(map(_as_trackers_write, _minutes(200)), path, body=True)
     size = path.stat().st_size
     ours, bare = np.min(
         [[fastest(partial(read, path), 1) for read in (kinecue.read, pl.read_csv)] for _ in range(5)], 0

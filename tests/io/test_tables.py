@@ -228,6 +228,13 @@ def test_pieces_add_up_to_the_whole(save, parser, monkeypatch, body_after_body, 
     np.testing.assert_allclose(np.concatenate([piece.times for piece in pieces]), np.arange(60) / 25)
 
 
+def test_a_long_file_with_old_mac_line_ends_is_cut_at_them(save, parser, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(blocks, "MAX_LINE_BYTES", 100)
+    pieces = list(read_chunks(save(timed("time", np.arange(200) / 25).replace("\n", "\r"))))
+    assert (len(pieces) > 5, sum(len(piece.times) for piece in pieces)) == (True, 200)
+
+
 def test_a_fault_in_a_late_piece_has_its_line(save, parser, monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)
     text = "Title\n" + timed("time", np.arange(400) / 25).replace("\n2.0,", "\n\n2.0,").replace(

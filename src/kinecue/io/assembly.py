@@ -20,6 +20,7 @@ MAX_BODIES = 100
 """In one frame."""
 _STAND_IN_RATE = 30.0
 _FIRST_ROWS = 30
+_ROWS_IN_CACHE = 1024
 
 
 class Reading(NamedTuple):
@@ -104,16 +105,13 @@ class Assembler:
 
     def assemble(self, poses: Poses) -> Reading:
         poses = self._in_order(poses)
-        joints = zeros_as_missing(poses.joints)
-        if poses.confidence is not None and (unsure := _unsure(poses.confidence, self._options.min_confidence)).any():
-            joints = np.where(unsure[..., None], np.float32("nan"), joints)
+        joints, missing = np.require(poses.joints, requirements="W"), _missing(poses.joints)
+        if poses.confidence is not None:
+            missing |= _unsure(poses.confidence, self._options.min_confidence)
+        joints[np.nonzero(missing)] = np.nan
+        present = ~missing.all(axis=1)
         if self._order:
             joints = joints.take(self._order, axis=1)
-        finite = np.isfinite(joints)
-        present = np.ones(len(joints), dtype=bool)
-        if not finite.all():
-            whole = finite.all(axis=-1)
-            joints, present = np.where(whole[..., None], joints, np.float32("nan")), whole.any(axis=-1)
 
         starts = np.diff(poses.clock, prepend=-np.inf) > 0
         times = (poses.clock[starts] - self._origin) / self._rate
@@ -182,6 +180,16 @@ class Assembler:
             )
         kept = np.delete(np.arange(len(frames)), second[repeated])
         return poses.rows(kept), frames[kept]
+
+
+def _missing(joints: np.ndarray) -> np.ndarray:
+    """`(rows, joints)`: all zeros, or not all finite. A product is much faster than `all` along a short axis."""
+    ones, sizes = np.ones(joints.shape[-1], joints.dtype), np.empty(joints.shape[:-1], joints.dtype)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(joints), _ROWS_IN_CACHE):
+            part = slice(start, start + _ROWS_IN_CACHE)
+            sizes[part] = (np.abs(joints[part]).reshape(-1, len(ones)) @ ones).reshape(-1, joints.shape[1])
+    return (sizes == 0) | ~np.isfinite(sizes)
 
 
 def _unsure(confidence: np.ndarray, least: float | None) -> np.ndarray:

@@ -1,7 +1,10 @@
 """JSON files, for poses and for labels."""
 
+import gc
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,3 +38,15 @@ def load_json(path: Path) -> Any:
     if not values:
         raise KinecueError(f"{path}: it is empty.")
     return values[0] if len(values) == 1 else values
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """A parsed file has no cycles, and searching its millions of objects for them would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

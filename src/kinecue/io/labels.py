@@ -12,6 +12,7 @@ from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import BACKGROUND
 from kinecue.io.assembly import Reading
 from kinecue.io.cells import usual_spellings
+from kinecue.io.documents import without_collection
 from kinecue.io.options import Options
 from kinecue.io.parsed import Label
 from kinecue.io.registry import label_reader
@@ -51,7 +52,9 @@ def by_recording(path: Path, options: Options) -> dict[str, list[Label]]:
     if remembered := _LAST_SHARED.get(key):
         return remembered
     groups: dict[str, list[Label]] = {}
-    for label in _respelled(label_reader(path)(path, options)):
+    with without_collection():
+        labels = _respelled(label_reader(path)(path, options))
+    for label in labels:
         if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
             raise KinecueError(
                 f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It ends before it starts."

@@ -29,7 +29,8 @@ def read(path: Path, options: Options) -> Poses | Iterator[Poses]:
 
 
 def _read_clean(data: bytes) -> Poses | None:
-    header, _, rest = data.replace(b"\r\n", b"\n").decode("ascii", "replace").partition("\n")
+    text = data.decode("ascii", "replace")
+    header, _, rest = (text.replace("\r\n", "\n") if "\r" in text else text).partition("\n")
     names, body = re.findall(r",(\w+)_x", header[:4096]), header.startswith("time,body,")
     axes = "xyz" if header.endswith("_z") else "xy"
     expected = ["time", *["body"] * body, *(f"{name}_{axis}" for name in names for axis in axes)]

@@ -21,7 +21,7 @@ def read(path: StrPath, **options: Any) -> Recording:
 
 
 def read_chunks(path: StrPath, **options: Any) -> Iterator[Recording]:
-    """Consecutive runs of the recording's frames. A table of any length is read in bounded memory."""
+    """Consecutive runs of the recording's frames. A wide table of any length is read in bounded memory."""
     return (complete(reading).recording for reading in readings(Path(path), Options.of(**options), whole=False))
 
 
@@ -42,9 +42,6 @@ def readings(path: Path, options: Options, whole: bool) -> Iterator[Reading]:
     assembler = None
     try:
         parsed = recording_reader(path)(path, options)
-        if isinstance(parsed, Recording):
-            yield Reading(parsed)
-            return
         parts = (part for part in ([parsed] if isinstance(parsed, Poses) else parsed) if len(part.clock))
         for poses in _joined(list(parts)) if whole else _whole_frames(parts):
             assembler = assembler or Assembler(path, poses, options)

@@ -10,7 +10,7 @@ from kinecue.core.errors import KinecueError
 
 _TABLE, _LABEL_TABLE = "own:read", "labelling.table:read"
 # Each is `(a pattern for the end of the path, module:function)`, and the first that fits wins.
-# A recording's reader is `(path, options) -> Poses | Iterator[Poses] | Recording`.
+# A recording's reader is `(path, options) -> Poses | Iterator[Poses]`.
 RECORDINGS = (
     (r"/joints_s\d\d_e\d\d\.txt", "datasets.utkinect:read"),
     (r"/\d{4}-[lmr]\.txt", "datasets.pku_mmd:read"),

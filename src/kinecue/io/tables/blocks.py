@@ -4,12 +4,14 @@ Polars parses large, regular files. It takes longer to import than a small file 
 which line a fault is, so small files and any block that it doubts go through the `csv` module.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice, repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -24,6 +26,7 @@ from kinecue.io.text import decode
 
 BLOCK_BYTES = 2**23
 _STATES = {"nottracked": 0, "inferred": 1, "tracked": 2, "low": 1, "medium": 2, "high": 3, "false": 0, "true": 1}
+Parsed = TypeVar("Parsed")
 
 
 class Block(NamedTuple):
@@ -50,16 +53,18 @@ class Parser:
         self.clock_text = any(map(is_clock, times))
 
     def blocks(self) -> Iterator[Block]:
-        shape, line = self._shape, 1
-        plain = not (shape.packed or shape.repeat or shape.separator == " ")
-        fast = plain and self._path.stat().st_size > SMALL_BYTES
-        for data in self._whole_lines():
-            if line < shape.first_line:
-                *above, data = data.split(b"\n", shape.first_line - line)
-                line += len(above)
-            block = self._with_polars(data, line) if fast else None
-            yield block or self._with_csv(data, line)
-            line += len(block.lines) if block and b'"' not in data else data.count(b"\n")
+        shape, line = self._shape, self._shape.first_line
+        fast = not (shape.packed or shape.repeat or shape.separator == " ") and self._path.stat().st_size > SMALL_BYTES
+        pieces = self._whole_lines()
+        for data, parsed in _ahead(self._with_polars, pieces) if fast else zip(pieces, repeat(None)):
+            if parsed is None:
+                yield self._with_csv(data, line)
+                line += data.count(b"\n")
+                continue
+            values, clocks, texts = parsed
+            roles = clocks | {role: self._coded(role, cells) for role, cells in texts.items()}
+            yield Block(values, roles, np.arange(line, line + len(values)))
+            line += data.count(b"\n") if b'"' in data else len(values)
 
     def in_order(self) -> bool:
         """Whether time rises over lines from all through the file. It does not where one body follows another."""
@@ -76,26 +81,35 @@ class Parser:
         return clocks == sorted(clocks)
 
     def _whole_lines(self) -> Iterator[bytes]:
+        """The file from its first row on, cut at line ends."""
+        above = self._shape.first_line - 1
         with self._path.open("rb") as file:
-            while data := file.read(BLOCK_BYTES):
-                rest = b"" if len(data) < BLOCK_BYTES else file.readline(MAX_LINE_BYTES)
-                if len(rest) == MAX_LINE_BYTES:  # The lines end in a bare carriage return, if at all.
-                    if (end := rest.find(b"\r")) < 0:
-                        raise KinecueError(f"{self._path}: a line is longer than 1 MiB. The file is damaged.")
-                    file.seek(end + 1 - len(rest), 1)
-                    rest = rest[: end + 1]
-                data += rest
+            while True:
+                start = file.tell()
+                file.seek(BLOCK_BYTES, 1)
+                rest = file.readline(MAX_LINE_BYTES)
+                # A full read means that the lines end in a bare carriage return, if at all.
+                length = rest.find(b"\r") + 1 if len(rest) == MAX_LINE_BYTES else len(rest)
+                if rest and not length:
+                    raise KinecueError(f"{self._path}: a line is longer than 1 MiB. The file is damaged.")
+                file.seek(start)
+                if not (data := file.read(BLOCK_BYTES + length)):
+                    return
                 for _ in range(8):  # A quoted cell may hold line ends.
-                    if b'"' in data and data.count(b'"') % 2:
-                        data += file.readline(MAX_LINE_BYTES)
-                yield unix_lines(data)
+                    if not _open_quote(data):
+                        break
+                    data += file.readline(MAX_LINE_BYTES)
+                *skipped, data = unix_lines(data).split(b"\n", above)
+                above -= len(skipped)
+                yield data
 
-    def _with_polars(self, data: bytes, line: int) -> Block | None:
+    def _with_polars(self, data: bytes) -> tuple[np.ndarray, dict[str, np.ndarray], dict[str, list[str]]] | None:
+        """The values, clocks and texts, unless anything is irregular."""
         import polars as pl
 
         shape, plan = self._shape, self._plan
         width = data.count(shape.separator.encode(), 0, data.find(b"\n")) + 1
-        if width < len(shape.names) or (b'"' in data and data.count(b'"') % 2):
+        if width < len(shape.names) or _open_quote(data):
             return None
         types: dict[int, type[pl.DataType]] = dict.fromkeys(range(width), pl.String)
         types |= dict.fromkeys(plan.values, pl.Float32)
@@ -125,9 +139,9 @@ class Parser:
         extra = any(column.null_count() < table.height for column in columns[len(shape.names) :])
         if extra or not all(np.isfinite(clock).all() for clock in clocks.values()):
             return None
-        texts = {role: self._coded(role, columns[i].fill_null("").to_list()) for role, i in self._texts.items()}
+        texts = {role: columns[i].fill_null("").to_list() for role, i in self._texts.items()}
         values = pl.DataFrame([columns[column] for column in plan.values]).to_numpy(order="c", writable=True)
-        return Block(values, clocks | texts, np.arange(line, line + table.height))
+        return values, clocks, texts
 
     def _coded(self, role: str, cells: list[str]) -> np.ndarray:
         return np.fromiter(map(self.words[role].__getitem__, cells), np.int32, len(cells))
@@ -190,6 +204,21 @@ class Parser:
     def _place(self, line: int, column: int) -> str:
         name = self._shape.names[column]
         return f"{self._path}, line {line}, column {column + 1}" + (f" ({name})" if name else "")
+
+
+def _open_quote(data: bytes) -> bool:
+    return b'"' in data and data.count(b'"') % 2 == 1
+
+
+def _ahead(parse: Callable[[bytes], Parsed], pieces: Iterator[bytes]) -> Iterator[tuple[bytes, Parsed]]:
+    """Each piece with its result, in order. Two are worked on at once, so that cores do not idle between parses."""
+    with ThreadPoolExecutor(2) as pool:
+        started = ((data, pool.submit(parse, data)) for data in pieces)
+        waiting = deque(islice(started, 2))
+        while waiting:
+            waiting.extend(islice(started, 1))
+            data, future = waiting.popleft()
+            yield data, future.result()
 
 
 def _confidence(cell: str, mark: str) -> float:

@@ -1,11 +1,8 @@
 """JSON recordings: OpenPose folders, AlphaPose, MMPose, MediaPipe, Azure Kinect, live frames, and home-made ones."""
 
-import gc
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +12,7 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.layouts import KNOWN, get_layout, given_layout
 from kinecue.io.cells import body_of, clock_seconds, is_clock, name_of, number, usual_spellings
 from kinecue.io.clock import Pace, pace
-from kinecue.io.documents import load_json
+from kinecue.io.documents import load_json, without_collection
 from kinecue.io.naming import MEDIAPIPE, identify, split_values
 from kinecue.io.options import Options
 from kinecue.io.parsed import Poses
@@ -29,21 +26,9 @@ _MOST_EMPTY = 200
 
 def read(path: Path, options: Options) -> Poses:
     walker = Walker(path)
-    with _without_collection():
+    with without_collection():
         walker.walk(load_json(path), Where())
         return _gather(walker, options)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """JSON has no cycles, and searching its millions of lists for them would take a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def read_folder(path: Path, options: Options) -> Poses:
