@@ -51,6 +51,7 @@ def test_a_worker_that_is_killed_mid_run_costs_no_result(model, cluster):
     arguments = ("detect", model, "takes", "--format", "jsonl")
     process = start(*arguments, "--cluster", cluster.scheduler_address, "--resume", "done", stdout=subprocess.PIPE)
     first = process.stdout.readline()
+    assert first, process.stderr.read()
     psutil.Process(cluster.workers[0].pid).kill()
     assert len(list(Path("done").iterdir())) < 60
     rest = process.stdout.read()
