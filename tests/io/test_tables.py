@@ -131,6 +131,7 @@ def test_time_in_any_unit_becomes_seconds_from_the_first_frame(save, parser, nam
             "line 8: the last pose has 1 of 2",
         ),
         ("frame,type,landmark,x,y\n0,face,0,1,2\n0,face,1,1,2\n0,pose,0,1,2\n", "'type' mixes face, pose"),
+        ("class,a_x,a_y,b_x,b_y\nwave,1,2,3,4\nTotal,1,2,3,4\n", "line 3: this row holds totals"),
         (HEADER, "no frames"),
         ("", "empty"),
         ("1," * 20_001, "The limit is 20000"),

@@ -17,7 +17,7 @@ from kinecue.io.tables import reader
 from kinecue.io.writing import drop_unfinished_row
 
 TRICKY = ["=1+1", "<b>", "-x", "@a", "'=1", "a,b", 'say "hi"', "a;b", "1.50", "two\nlines", "NA", "start"]
-TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]), min_size=1, max_size=8)
+TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"], exclude_characters="\xa0"), min_size=1, max_size=8)
 NAMES = st.sampled_from(TRICKY) | TEXT.map(lambda text: unicodedata.normalize("NFC", text).strip()).filter(bool)
 LAYOUTS = st.sampled_from([*map(get_layout, KNOWN), layout_from_names(["wand", "camera", "x", "spine1", "tip_2"])])
 

@@ -109,7 +109,7 @@ class Assembler:
         if poses.confidence is not None:
             missing |= _unsure(poses.confidence, self._options.min_confidence)
         joints[np.nonzero(missing)] = np.nan
-        present = ~missing.all(axis=1)
+        present = np.asarray(~missing.all(axis=1))
         if self._order:
             joints = joints.take(self._order, axis=1)
 

@@ -84,8 +84,8 @@ def clock_seconds(cell: str) -> float:
 
 
 def name_of(cell: str) -> str:
-    """A label or a body's id: without padding, and with one spelling for each accent."""
-    return unicodedata.normalize("NFC", plain_cell(cell.replace("\0", "").strip()))
+    """A label or a body's id: without padding, and with one spelling for each accent and space."""
+    return unicodedata.normalize("NFC", plain_cell(cell.replace("\0", "").replace("\xa0", " ").strip()))
 
 
 def body_of(cell: str) -> str:

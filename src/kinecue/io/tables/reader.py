@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -64,6 +65,8 @@ def read(path: Path, options: Options, *, ragged: bool = False) -> Iterator[Pose
         else:
             points, scores = values[:, : len(names) * dims].reshape(rows, -1, dims), values[:, -len(names) :]
         ids, labels = (_texts(block, role, parser) for role in ("body", "label"))
+        if not clock and labels is not None and labels[-1].lower() == "total":
+            raise KinecueError(f"{path}, line {block.lines[-1]}: this row holds totals, not a frame. Remove it.")
         times = block.roles[clock] if clock else _counted(ids, rows) + done
         if clock == "time" and parser.clock_text:
             times = times + _DAY * (times < start - _DAY / 2)
@@ -91,7 +94,10 @@ def _joined(blocks: list[Block], parser: Parser) -> Block:
     roles = {role: np.concatenate([block.roles[role] for block in blocks]) for role in blocks[0].roles}
     for role in {"joint", "body"} & set(roles):  # Spellings of one name become one, before rows are grouped by it.
         names = [body_of(word) for word in parser.words[role]]
-        usual = usual_spellings(names)
+        rows: Counter[str] = Counter()
+        for name, count in zip(names, np.bincount(roles[role], minlength=len(names)).tolist(), strict=True):
+            rows[name] += count
+        usual = usual_spellings(rows)
         parser.words[role].clear()
         roles[role] = np.array([parser.words[role][usual[name]] for name in names])[roles[role]]
     return Block(
