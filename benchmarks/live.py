@@ -259,8 +259,10 @@ def _memory(pid: int, field: str) -> int:
 
 
 def rows() -> Iterator[Row]:
-    for case in (latency, throughput, crowd, memory):
-        yield from case()
+    """Shorter runs than the command line's, and without the million frames."""
+    yield from latency(events=200)
+    yield from throughput()
+    yield from crowd(seconds=5)
 
 
 if __name__ == "__main__":
