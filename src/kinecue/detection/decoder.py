@@ -9,9 +9,9 @@ from kinecue.core.errors import KinecueError
 
 # An action begins at most this share of its class's usual duration before the evidence for that class does.
 REACH = 0.5
-# A fall in progress of this size, inside an action, is the next repetition. It is not tuned, because most validation
-# sets have no touching repetitions and would choose never to split.
-RESTART = 0.45
+# Progress that rises above the first and then falls below the second, inside an action, is the next repetition. They
+# are not tuned, because most validation sets have no touching repetitions and would choose never to split.
+LATE, RESTART = 0.7, 0.3
 
 Sensitivity = float | Mapping[str, float]
 
@@ -28,9 +28,9 @@ class DecoderSettings:
     """The same for the scores that do not look ahead."""
     membership: float = 0.45
     """A tick belongs to an open action where its probability is above this."""
-    min_duration: float = 0.1
+    min_duration: float = 0.08
     """How long certainty takes to fire a start. Less certainty takes longer."""
-    max_gap: float = 0.15
+    max_gap: float = 0.1
     """How long certain absence takes to fire an end. A shorter dip is bridged."""
 
 
@@ -173,7 +173,7 @@ class Decoder:
             progress = row[-1]
             if progress > self.progress:
                 self.progress = progress
-            elif self.progress - progress > RESTART:
+            elif progress < RESTART and self.progress > LATE:
                 marks.append(self._end())
                 self._watch(row)
                 return

@@ -10,7 +10,7 @@ from kinecue.detection.resampler import Resampler, stays, visible
 from kinecue.training.job import Track
 
 # The model's rate gives the shortest actions at least this many ticks. More costs time and context, and bought nothing.
-TICKS_PER_ACTION = 10
+TICKS_PER_ACTION = 7
 SLOWEST_RATE = 8.0
 
 

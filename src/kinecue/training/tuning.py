@@ -13,12 +13,13 @@ from kinecue.evaluation.metrics import Pair, delays, tally
 from kinecue.training.job import Progress, Track
 
 CHOICES = {
-    "threshold": (0.5, 0.6, 0.7, 0.8, 0.9),
-    "early_threshold": (0.5, 0.65, 0.8, 0.9, 0.97),
-    "min_duration": (0.03, 0.06, 0.1, 0.15, 0.25),
-    "max_gap": (0.05, 0.1, 0.15, 0.25, 0.4),
+    "threshold": (0.4, 0.5, 0.6, 0.7, 0.8),
+    "early_threshold": (0.65, 0.8, 0.9, 0.97),
+    "membership": (0.25, 0.35, 0.45, 0.55),
+    "min_duration": (0.04, 0.08, 0.15, 0.25),
+    "max_gap": (0.05, 0.1, 0.2, 0.4),
 }
-# A start that comes a whole action later is worth this much event F1.
+# A start that comes a whole action after the look-ahead is worth this much event F1. Sooner than that is free.
 DELAY_COST = 0.15
 # A setting must mend this many events to replace the default. Less is luck on a small validation set.
 LEAST_GAIN = 1.5
@@ -60,5 +61,5 @@ def decode(info: ModelInfo, track: Track, rows: Rows) -> Pair:
 def _merit(info: ModelInfo, tracks: Sequence[Track], scores: Sequence[Rows]) -> float:
     pairs = [decode(info, track, rows) for track, rows in zip(tracks, scores, strict=True)]
     totals = [tally(pairs, iou) for iou in (0.3, 0.5, 0.7)]
-    delay = np.median(delays(totals[0])[0] or [0]) / np.median(info.decoder.durations)
+    delay = max(0, np.median(delays(totals[0])[0] or [0]) - info.lookahead) / np.median(info.decoder.durations)
     return float(np.mean([total.f1 or 0 for total in totals]) - DELAY_COST * delay)

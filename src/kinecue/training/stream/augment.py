@@ -19,6 +19,14 @@ class Augmenter:
             self.beyond[child, bone] = 1
         self._noise = torch.empty(0)
 
+    def mirror(self, joints: np.ndarray) -> np.ndarray:
+        """Swap left and right in some crops of `(ticks, crops, joints, dims)`, in place, and say in which."""
+        twins = self.skeleton.twins
+        chosen = self.rng.random(joints.shape[1]) < self.recipe.mirror * (twins != sorted(twins))
+        joints[:, chosen] = joints[:, chosen][:, :, twins]
+        joints[:, chosen, :, 1 if self.up in ("+x", "-x") else 0] *= -1
+        return chosen
+
     def __call__(self, joints: Tensor) -> Tensor:
         """Whole `(ticks, crops, joints, dims)`, each crop as another sensor might have seen another person do it."""
         ticks, crops, count, dims = joints.shape

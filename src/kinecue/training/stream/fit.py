@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
 import onnx
 
 from kinecue.detection.decoder import DecoderSettings
@@ -13,6 +14,8 @@ from kinecue.training.stream.trainer import Trainer
 
 # An epoch is a pass over the takes, but never fewer steps than this: small projects would learn nothing in one.
 LEAST_EPOCH = 50
+# The share of the steps that is taken before the held-out takes join in.
+FIRST_STAGE = 0.4
 
 
 def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
@@ -25,7 +28,7 @@ def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
     )
     sample = trainer.skeleton.filler(max(job.train, key=lambda track: len(track.joints)).joints[:200])
     steps = _steps(job, trainer)
-    first = steps // 2 if job.validation else steps
+    first = round(FIRST_STAGE * steps) if job.validation else steps
     trainer.train(job.train, first, "Training")
     yield export(network, sample), info
     if job.validation:
@@ -38,4 +41,5 @@ def _steps(job: Job, trainer: Trainer) -> int:
     ticks = sum(len(track.joints) for track in job.train + job.validation)
     if job.options.epochs is not None:
         return job.options.epochs * max(LEAST_EPOCH, math.ceil(ticks / (recipe.crops * recipe.crop_ticks)))
-    return recipe.steps
+    actions = sum(len(track.spans) for track in job.train + job.validation)
+    return int(np.clip(recipe.steps * math.sqrt(actions), *recipe.step_range))

@@ -50,9 +50,14 @@ class Network(nn.Module):
             nn.Linear(features.size, channels), nn.ReLU(), nn.Linear(channels, channels), nn.ReLU()
         )
         self.blocks = nn.Sequential(*(Block(channels, taps, dilation) for dilation in dilations))
+        self.mirror_mark = nn.Parameter(torch.zeros(features.size))
         self.memory_shape = ((taps - 1) * sum(dilations), channels)
         self.class_head = nn.Linear(channels, 2 * self.width)
         self.progress_head = nn.Linear(channels, 1)
+
+    def mark(self, mirrored: Tensor) -> Tensor:
+        """`(crops, size)`, added to mirrored crops in training. With it, both sides teach but neither stands for the other."""
+        return 3 * self.mirror_mark * mirrored[:, None]
 
     def forward(self, features: Tensor) -> Logits:
         """From `(ticks, crops, size)`."""

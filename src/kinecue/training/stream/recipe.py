@@ -16,11 +16,13 @@ class Recipe:
     """It also sees this many times the longest class, beyond its look-ahead."""
     echoes: int = 2
     """Steps taken on each batch of crops, which costs as much to make as a step."""
-    steps: int = 2000
+    steps: int = 260
+    """Times the square root of the number of labelled actions, within `step_range`."""
+    step_range: tuple[int, int] = (1500, 8000)
     crops: int = 16
     crop_ticks: int = 128
     learning_rate: float = 0.01
-    weight_decay: float = 0.05
+    weight_decay: float = 0.4
 
     speed: float = 1.4
     """Actions are played up to this many times faster or slower."""
@@ -31,12 +33,14 @@ class Recipe:
     """Of each axis and of each bone."""
     noise: float = 0.07
     """The most jitter, in bone lengths."""
+    mirror: float = 0.5
+    """The share of crops with left and right swapped. The network is told which."""
     splice: float = 0.5
     """The share of actions that are followed by another from anywhere in the data."""
     touching: float = 0.15
     """The share of splices that repeat the class with no pause."""
     missing: float = 0.15
     """The share of crops that lose a limb or scattered joints."""
-    feature_dropout: float = 0.2
-    feature_offset: float = 0.12
+    feature_dropout: float = 0.6
+    feature_offset: float = 0.3
     mixup: float = 0.3

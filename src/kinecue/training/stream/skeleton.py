@@ -27,6 +27,8 @@ class Skeleton:
     """Joints that lie far apart: the ends of the limbs first."""
     limbs: list[list[int]]
     """Groups of joints that a sensor may lose together."""
+    twins: list[int]
+    """Each joint's counterpart on the other side, or itself."""
     filler: Filler
 
     @property
@@ -67,6 +69,7 @@ def measure(layout: Layout, frames: np.ndarray) -> Skeleton:
         anchor / anchor.sum(),
         _far_apart(bones, lengths, count),
         groups or parts,
+        list(layout.mirrored),
         Filler(_precision((gaps**2).mean(axis=0).filled(farthest**2))),
     )
 

@@ -33,6 +33,8 @@ class Batch(NamedTuple):
     """`(ticks, crops, width)` probabilities."""
     progress: Tensor
     """`(ticks, crops)`, 0 outside actions."""
+    mirrored: Tensor
+    """`(crops,)`."""
 
 
 class Trainer:
@@ -83,23 +85,26 @@ class Trainer:
     def _batch(self, sampler: Sampler) -> Batch:
         recipe, device = self.recipe, self.job.device
         crops = sampler.sample(max(4, recipe.crops * recipe.crop_ticks // self.ticks), self.ticks + 1)
+        mirrored = self.augment.mirror(crops.joints)
         joints = self.augment(torch.from_numpy(crops.joints)).to(device)
         return Batch(
             self.network.features(joints[1:], joints[:-1]).unflatten(0, (self.ticks, -1)).to(self._precision),
             F.one_hot(torch.from_numpy(crops.labels[1:]), self.network.width).float().to(device),
             torch.from_numpy(crops.progress[1:]).to(device),
+            torch.from_numpy(mirrored).to(device),
         )
 
     def _blurred(self, batch: Batch) -> Batch:
         """Each crop with some features dropped, the rest offset, and a little of another crop mixed in."""
-        recipe, (features, targets, progress) = self.recipe, batch
+        recipe, features, targets = self.recipe, batch.features, batch.targets
         kept = (torch.rand_like(features[0]) >= recipe.feature_dropout) / (1 - recipe.feature_dropout)
-        features = torch.addcmul(recipe.feature_offset * torch.randn_like(features[0]), features, kept.to(features))
+        offset = recipe.feature_offset * torch.randn_like(kept) + self.network.mark(batch.mirrored) * kept
+        features = torch.addcmul(offset.to(features), features, kept.to(features))
         if recipe.mixup:
             share = self.rng.beta(recipe.mixup, recipe.mixup, (features.shape[1], 1))
             other = torch.from_numpy(np.minimum(share, 1 - share))
             features, targets = (values.lerp(values.roll(1, 1), other.to(values)) for values in (features, targets))
-        return Batch(features, targets, progress)
+        return batch._replace(features=features, targets=targets)
 
     def _loss(self, batch: Batch) -> Tensor:
         with torch.autocast(batch.features.device.type, torch.bfloat16, enabled=self._precision == torch.bfloat16):

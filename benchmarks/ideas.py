@@ -1,0 +1,144 @@
+"""Changes to the `stream` model that were tried and not kept. They train and score, but do not export."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from kinecue.encoding.orders import row_order
+from kinecue.training.job import Job, Track
+from kinecue.training.stream.recipe import Recipe
+from kinecue.training.stream.trainer import Batch, Trainer
+
+
+def joint_features(features: Tensor, groups: list[int]) -> tuple[Tensor, Tensor]:
+    """Pose and motion `(..., dims + 1, joints)`. The last row of each is its length."""
+    _, pose, _, motion = features.unflatten(-1, (-1, sum(groups))).split(groups, -1)
+    return pose, motion
+
+
+class ExtraInput(nn.Module):
+    """The stem's first layer, with more inputs."""
+
+    def __init__(self, first: nn.Linear, extra: nn.Module, size: int) -> None:
+        super().__init__()
+        self.first, self.extra, self.more = first, extra, nn.Linear(size, first.out_features, bias=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.first(features) + self.more(self.extra(features))
+
+
+class MotionWeights(nn.Module):
+    """The pose once more, with each joint weighted by its share of the last second's motion."""
+
+    def __init__(self, groups: list[int], ticks: int) -> None:
+        super().__init__()
+        self.groups, self.ticks = groups, ticks
+
+    def forward(self, features: Tensor) -> Tensor:
+        pose, motion = joint_features(features, self.groups)
+        total = F.pad(motion[..., -1:, :].float().cumsum(0), (0, 0, 0, 0, 0, 0, self.ticks, 0))
+        weights = ((total[self.ticks :] - total[: -self.ticks]) / self.ticks).softmax(-1) * pose.shape[-1]
+        return (pose * weights).flatten(-2)
+
+
+class MotionWeighted(Trainer):
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        super().__init__(job, recipe)
+        stem, extra = self.network.stem, MotionWeights(self.network.features.groups, round(job.rate))
+        stem[0] = ExtraInput(stem[0], extra, (job.dims + 1) * self.skeleton.joints)
+
+
+class JointConvolution(nn.Module):
+    def __init__(self, groups: list[int], order: Sequence[int], dims: int) -> None:
+        super().__init__()
+        self.groups, self.order, self.kernel = groups, list(order), nn.Linear(6 * (dims + 1), 8)
+
+    def forward(self, features: Tensor) -> Tensor:
+        rows = torch.cat(joint_features(features, self.groups), -2).mT[..., self.order, :]
+        return self.kernel(torch.cat([rows[..., :-2, :], rows[..., 1:-1, :], rows[..., 2:, :]], -1)).relu().flatten(-2)
+
+
+class AlongJoints(Trainer):
+    """A convolution over each three neighbours in the paper's foot-to-foot order."""
+
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        super().__init__(job, recipe)
+        stem, order = self.network.stem, row_order(job.layout, "foot-to-foot")
+        extra = JointConvolution(self.network.features.groups, order, job.dims)
+        stem[0] = ExtraInput(stem[0], extra, 8 * (len(order) - 2))
+
+
+class Recurrence(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.norm, self.lstm = nn.LayerNorm(channels), nn.LSTM(channels, channels)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.lstm(self.norm(x))[0]
+
+
+class Recurrent(Trainer):
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        super().__init__(job, recipe)
+        self.network.blocks.append(Recurrence(recipe.channels))
+
+
+class BodyFrame(Trainer):
+    """Every frame is turned about y, which must be up, until the shoulders lie along x."""
+
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        super().__init__(job, recipe)
+        left, right = job.layout.indices(["shoulder_left", "shoulder_right"])
+
+        def turn(_: nn.Module, both: tuple[Tensor, Tensor]) -> tuple[Tensor, ...]:
+            cos, sin = F.normalize((both[0][..., right, :] - both[0][..., left, :])[..., None, ::2], dim=-1).unbind(-1)
+            axes = (joints.unbind(-1) for joints in both)
+            return tuple(torch.stack([cos * x + sin * z, y, cos * z - sin * x], -1) for x, y, z in axes)
+
+        frames = torch.from_numpy(self.skeleton.filler(max(job.train, key=lambda t: len(t.joints)).joints))[:, None]
+        self.network.features.calibrate(*turn(self.network, (frames[1:], frames[:-1])))
+        self.network.features.register_forward_pre_hook(turn)
+
+
+class WithoutDistances(Trainer):
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        super().__init__(job, recipe)
+        features = self.network.features
+        for values in (features.gain, features.bias):
+            values.view(job.dims + 1, -1).split(features.groups, 1)[2].zero_()
+
+
+class Adam(Trainer):
+    def _optimisers(self) -> list[torch.optim.Optimizer]:
+        self.recipe = replace(self.recipe, learning_rate=3e-3)
+        return [torch.optim.AdamW(self.network.parameters(), weight_decay=0.05)]
+
+
+class Averaged(Trainer):
+    """An exponential average of the weights, over about the last fifth of the steps."""
+
+    def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
+        average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(1 - 5 / steps))
+        self.job = replace(self.job, progress=lambda *_: average.update_parameters(self.network))
+        super().train(tracks, steps, stage)
+        self.network = average.module
+
+
+class Distilled(Trainer):
+    """Half of each target comes from a teacher that looks 2.5 s ahead."""
+
+    def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
+        self.teacher = Trainer(replace(self.job, options=replace(self.job.options, lookahead=2.5)), self.recipe)
+        self.teacher.train(tracks, steps, stage)
+        self.taught = self.teacher.network.requires_grad_(False)
+        super().train(tracks, steps, stage)
+
+    def _blurred(self, batch: Batch) -> Batch:
+        marked = batch.features + self.taught.mark(batch.mirrored)
+        known, targets = self.taught(marked).late[self.teacher.delay :].softmax(2), batch.targets.clone()
+        targets[: len(known)] = (targets[: len(known)] + known) / 2
+        return super()._blurred(batch._replace(targets=targets))
