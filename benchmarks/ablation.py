@@ -1,4 +1,4 @@
-"""Quick cross-validation on the training splits, for choosing between ideas: `python -m benchmarks.ablation DATA [ROW]...`.
+"""Quick cross-validation on the training splits, to compare ideas: `python -m benchmarks.ablation DATA [ROW]...`.
 
 Each row trains on two thirds of each training split, and is scored tick by tick on the rest with the default decoder.
 """
@@ -22,6 +22,7 @@ from kinecue.training.job import Job, Track
 from kinecue.training.options import TrainOptions
 from kinecue.training.pipeline import plan
 from kinecue.training.splits import grouped
+from kinecue.training.stream.features import paired
 from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.trainer import Trainer
 from kinecue.training.tuning import decode
@@ -56,7 +57,7 @@ def folds(root: Path, count: int) -> Iterator[Job]:
 def scores(trainer: Trainer, track: Track) -> np.ndarray:
     joints = np.pad(trainer.skeleton.filler(track.joints), ((1, trainer.delay), (0, 0), (0, 0)), mode="edge")
     frames, network = torch.from_numpy(joints)[:, None], trainer.network.cpu()
-    late, early, progress = network(network.features(frames[1:], frames[:-1])[:, None])
+    late, early, progress = network(network.features(paired(frames[1:], frames[:-1]))[:, None])
     return torch.cat([late.softmax(2), early.softmax(2), progress.sigmoid()[..., None]], 2)[:, 0].numpy()
 
 
@@ -85,7 +86,9 @@ def main() -> None:
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", KinecueWarning)
     jobs = [list(folds(arguments.data / name, arguments.folds)) for name in SETS]
-    print("| Change | Action accuracy % | Brier score | Event F1 | F1 on " + " | ".join(SETS) + " |\n" + "|---" * 7 + "|")
+    print(
+        "| Change | Action accuracy % | Brier score | Event F1 | F1 on " + " | ".join(SETS) + " |\n" + "|---" * 7 + "|"
+    )
     for title, (kind, changes) in ROWS.items():
         if not arguments.rows or any(word in title for word in arguments.rows):
             results = np.mean([[measure(job, kind, arguments.steps, **changes) for job in each] for each in jobs], 1)

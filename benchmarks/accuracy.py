@@ -1,6 +1,6 @@
 """The tables of docs/accuracy.md, on the test splits: `python -m benchmarks.accuracy DATA WORK [TABLE]...`.
 
-DATA holds the folders oad, precog, utkinect and shrec21. Models are kept in WORK, so a stopped run goes on where it was.
+DATA holds the folders oad, precog, utkinect and shrec21. Models are kept in WORK, so a stopped run can go on.
 """
 
 import argparse
@@ -129,7 +129,7 @@ def delay(bench: Bench) -> Iterator[str]:
 
 def unknown(bench: Bench) -> Iterator[str]:
     yield header("Class cut out of training", "Its test segments", "That trigger an event", "At `--sensitivity -0.5`")
-    for label in Detector(bench.model(OAD, 0)).info.classes[::3]:
+    for label in Detector(bench.model(OAD, 0)).info.classes[::4]:
         shares = []
         for sensitivity in (0, -0.5):
             detector = Detector(bench.model(OAD._replace(without=label), 0), sensitivity=sensitivity)

@@ -10,6 +10,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from kinecue.encoding.orders import row_order
 from kinecue.training.job import Job, Track
+from kinecue.training.stream.features import paired
 from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.trainer import Batch, Trainer
 
@@ -94,13 +95,13 @@ class BodyFrame(Trainer):
         super().__init__(job, recipe)
         left, right = job.layout.indices(["shoulder_left", "shoulder_right"])
 
-        def turn(_: nn.Module, both: tuple[Tensor, Tensor]) -> tuple[Tensor, ...]:
-            cos, sin = F.normalize((both[0][..., right, :] - both[0][..., left, :])[..., None, ::2], dim=-1).unbind(-1)
-            axes = (joints.unbind(-1) for joints in both)
-            return tuple(torch.stack([cos * x + sin * z, y, cos * z - sin * x], -1) for x, y, z in axes)
+        def turn(_: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+            x, y, z = inputs[0].unbind(2)
+            cos, sin = F.normalize(inputs[0][:, :, ::2, [right]] - inputs[0][:, :, ::2, [left]], dim=2).unbind(2)
+            return torch.stack([cos * x + sin * z, y, cos * z - sin * x], 2)
 
         frames = torch.from_numpy(self.skeleton.filler(max(job.train, key=lambda t: len(t.joints)).joints))[:, None]
-        self.network.features.calibrate(*turn(self.network, (frames[1:], frames[:-1])))
+        self.network.features.calibrate(turn(self.network, (paired(frames[1:], frames[:-1]),)))
         self.network.features.register_forward_pre_hook(turn)
 
 

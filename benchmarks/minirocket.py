@@ -1,6 +1,6 @@
 """aeon's MiniRocket with a ridge classifier on a sliding window, behind Kinecue's own resampler and decoder.
 
-It gets the same held-out takes, rate and look-ahead as the `stream` model, and joints centred and scaled in each window.
+It gets the same held-out takes, rate and look-ahead as the `stream` model, and centred and scaled joints.
 """
 
 from collections.abc import Sequence

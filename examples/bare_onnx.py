@@ -28,11 +28,11 @@ previous = None
 
 with Path(sys.argv[2]).open(newline="", encoding="utf-8") as file:
     for tick, row in enumerate(csv.DictReader(file)):
-        # (ticks, bodies, joints, dims)
-        frames = np.array([row[column] for column in columns], np.float32).reshape(1, 1, -1, info["dims"])
-        inputs = {"frames": frames, "previous": frames if previous is None else previous, "memory": memory}
-        scores, memory = session.run(["scores", "next_memory"], inputs)
-        previous = frames
+        frame = np.array([row[column] for column in columns], np.float32).reshape(-1, info["dims"]).T
+        # (ticks, bodies, dims, 2 * joints): for each axis, this frame's joints and then the last frame's.
+        frames = np.hstack([frame, frame if previous is None else previous])[None, None]
+        scores, memory = session.run(["scores", "next_memory"], {"frames": frames, "memory": memory})
+        previous = frame
         # The model looks ahead, so these scores describe an earlier frame.
         if tick >= info["delay"]:
             probabilities = scores[0, 0, 0]

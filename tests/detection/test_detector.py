@@ -44,7 +44,9 @@ def rough_recordings(draw):
     joints = np.concatenate([one.joints, other.joints], axis=1)
     joints[rng.random(joints.shape[:3]) < draw(st.sampled_from([0, 0.02, 0.5]))] = draw(st.sampled_from([np.nan, 0]))
     ids = np.tile(["a", "b"], (len(joints), 1))
-    for slot, start, seconds in draw(st.lists(st.tuples(st.integers(0, 1), st.floats(0, 7), st.floats(0, 2)), max_size=3)):
+    for slot, start, seconds in draw(
+        st.lists(st.tuples(st.integers(0, 1), st.floats(0, 7), st.floats(0, 2)), max_size=3)
+    ):
         away = (one.times > start) & (one.times < start + seconds)
         joints[away, slot], ids[away, slot] = np.nan, draw(st.sampled_from(["", "ab"[slot]]))
     times = one.times + rng.uniform(0, draw(st.sampled_from([0, 0.8])) / fps, len(joints))
@@ -181,3 +183,12 @@ def test_a_recording_that_does_not_fit_is_named(detector, take):
         detector.detect(replace(recording, joints=recording.joints[..., :2]))
     with pytest.raises(KinecueError, match="does not run forwards"):
         detector.detect(replace(recording, times=recording.times[::-1]))
+
+
+def test_threads_do_not_change_the_scores_of_a_long_recording(model):
+    recording, logs = perform(2, seconds=400, fps=10).recording, []
+    for threads in (1, 3):
+        detector = Detector(model, threads=threads)
+        logs.append(ScoreLog(detector.info))
+        detector.detect([recording.slice(0, 3500), recording.slice(3500, 4000)], logs[-1])
+    np.testing.assert_allclose(*(log.at("0", recording.times) for log in logs), atol=1e-5)

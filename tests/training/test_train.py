@@ -83,7 +83,9 @@ def test_a_single_take_with_a_single_example_trains_with_warnings(tmp_path, brie
     save(tmp_path, [perform(0, script=SQUATS[:1])])
     with pytest.warns(KinecueWarning) as warnings:
         summary = kinecue.train([tmp_path], tmp_path / "m.onnx", epochs=1)
-    assert {"only one take", "squat (1)"} <= {text for w in warnings for text in ("only one take", "squat (1)") if text in str(w.message)}
+    assert {"only one take", "squat (1)"} <= {
+        text for w in warnings for text in ("only one take", "squat (1)") if text in str(w.message)
+    }
     assert summary.needs_examples() == {"squat": "only 1 labelled"}
     assert Detector(summary.path).info.classes == ("squat",)
 

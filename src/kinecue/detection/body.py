@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from kinecue.core.events import Event
 from kinecue.detection.decoder import Decoder, Mark, Rules
 from kinecue.detection.model_file import ModelInfo
 from kinecue.detection.resampler import Resampler
-from kinecue.detection.scorer import Scorer
+from kinecue.detection.scorer import Scorer, Step
 
 ScoreSink = Callable[[str, np.ndarray, np.ndarray], None]
 """Called with a body, the times `(n,)` of its newly scored ticks, and their probabilities `(n, 1 + classes)`."""
 
-# Ticks per run of the graph: enough to hide the call, few enough for the layers to stay in the processor's cache.
-CHUNK = 512
+# Ticks scored at once, which bounds the memory that their rows take.
+CHUNK = 8192
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Body:
         self.decoder = Decoder(shared.rules)
         self.state = shared.scorer.new_state()
         self._open: Event | None = None
+
+    @cached_property
+    def step(self) -> Step:
+        return self.shared.scorer.stepper(self.state)
 
     def feed(self, times: np.ndarray, frames: np.ndarray) -> list[Event]:
         """Take cleaned frames `(n, joints, dims)`, none of them wholly missing."""
@@ -63,7 +68,7 @@ class Body:
     def _score(self, ticks: np.ndarray) -> Iterator[np.ndarray]:
         for start in range(0, len(ticks), CHUNK):
             scores, state = self.shared.scorer.score(ticks[start : start + CHUNK, None], self.state[None])
-            self.state = state[0]
+            self.state[...] = state[0]
             yield scores[:, 0]
 
     def _decode(self, rows: list[list[float]]) -> list[Mark]:

@@ -105,8 +105,8 @@ class Decoder:
     """One body's open action, if any.
 
     A row holds the probabilities of tick `t - delay`. It may go on with the probabilities of tick `t` itself, and end
-    with the first tick's progress through its action. Either set can fire a start. The boundaries come from the first alone: they
-    enclose the run of ticks with the largest sum of probability above the membership level.
+    with the first tick's progress through its action. Either set can fire a start. The boundaries come from the first
+    alone: they enclose the run of ticks with the largest sum of probability above the membership level.
     """
 
     def __init__(self, rules: Rules) -> None:

@@ -34,8 +34,14 @@ class Detector:
 
     `layout` and `up` describe pushed frames where they differ from the model's training data; a recording brings its
     own. `sensitivity` runs from -1 (fewest false events) to 1 (fewest misses), overall or by class name, with `*` for
-    the rest. `on_scores` receives the probabilities of pushed frames. One thread at a time may use a detector.
+    the rest. `on_scores` receives the probabilities of pushed frames. `threads` bounds the cores that a long
+    recording or `vgg16` uses. One thread at a time may use a detector.
     """
+
+    _bodies: dict[str, Body]
+    _now: float
+    _safe_until: float
+    """No body can be lost before this time, so most frames need not look."""
 
     def __init__(
         self,
@@ -63,14 +69,14 @@ class Detector:
         self._forget()
 
     def fork(self) -> "Detector":
-        """A detector for another stream, with its own clock and bodies. Both share the model, the event ids and a thread."""
+        """A detector with its own clock and bodies, for use on the same thread. It shares the model and event ids."""
         fork = copy.copy(self)
         fork.dropped = 0
         fork._forget()
         return fork
 
     def detect(self, recording: Recording | Iterable[Recording], on_scores: ScoreSink | None = None) -> list[Segment]:
-        """The actions in a recording, or in its consecutive runs of frames, by start. Pushed bodies are not disturbed."""
+        """The actions in a recording, or in its consecutive runs of frames, by start. Pushed bodies are untouched."""
         chunks = [recording] if isinstance(recording, Recording) else recording
         events = replay(chunks, replace(self._shared, ids=count(1), on_scores=on_scores))
         return sorted(
@@ -112,7 +118,7 @@ class Detector:
                 due += [(body, tick) for tick in body.resampler.feed(np.array([time]), frame[None])[0]]
         if regular and len(due) == 1:
             body, tick = due[0]
-            events += body.accept(self._shared.scorer.step(tick, body.state), time)
+            events += body.accept(body.step(tick), time)
         elif due:
             events += self._score_together(due, time)
         return events
@@ -141,10 +147,8 @@ class Detector:
         return events
 
     def _forget(self) -> None:
-        self._bodies: dict[str, Body] = {}
-        self._now = -math.inf
-        # No body can be lost before this time, so most frames need not look.
-        self._safe_until = -math.inf
+        self._bodies = {}
+        self._now = self._safe_until = -math.inf
 
     def _frame(self, joints: ArrayLike) -> np.ndarray:
         """A checked copy in the model's joints and axes. Callers often reuse their buffer."""
@@ -156,7 +160,8 @@ class Detector:
             if self.layout is self.info.source and frame.shape == (len(self.info.layout.joints), self.info.dims):
                 return self._adapt.turned(frame)
             raise KinecueError(
-                f"a frame of layout {self.layout.name} has shape {self._adapt.shape}, as (joints, dims), not {frame.shape}."
+                f"a frame of layout {self.layout.name} has shape {self._adapt.shape}, as (joints, dims), "
+                f"not {frame.shape}."
             )
         return self._adapt(frame)
 
@@ -182,10 +187,11 @@ class Detector:
 
 
 def open_scorer(model: StrPath, info: ModelInfo, threads: int | None = None) -> Scorer:
+    threads = threads or os.cpu_count() or 1
     if info.kind == "stream":
-        return StreamScorer(model, info, threads or 1)
+        return StreamScorer(model, info, threads)
     if info.kind == "vgg16":
         from kinecue.detection.vgg16 import Vgg16Scorer
 
-        return Vgg16Scorer(model, info, threads or os.cpu_count() or 1)
+        return Vgg16Scorer(model, info, threads)
     raise KinecueError(f"{model}: this Kinecue does not know models of kind {info.kind!r}. Upgrade Kinecue.")

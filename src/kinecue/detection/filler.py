@@ -6,7 +6,7 @@ import numpy as np
 
 
 class Filler:
-    """Puts each missing joint where the visible ones suggest: at their weighted mean that fitted the training data best.
+    """Puts each missing joint where the visible ones suggest: at the weighted mean that best fits training data.
 
     The weights add up to 1 and are the same on every axis, so they hold in any place, direction and unit.
     """

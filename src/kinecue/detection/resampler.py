@@ -74,7 +74,7 @@ class Resampler:
         return self._seen is None and self.ticks > 0 and (time - self.origin) * self.rate - self.ticks < 1 - SNAP
 
     def feed(self, times: np.ndarray, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The ticks `(n, joints, dims)` that cleaned `frames` complete, and for each the index of the frame that did."""
+        """The ticks `(n, joints, dims)` that cleaned `frames` complete, and the index of the frame that did each."""
         known = self._frame is not None
         if self._frame is not None:
             times, frames = np.concatenate([[self.time], times]), np.concatenate([self._frame[None], frames])

@@ -1,8 +1,12 @@
 """What the detector needs from a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
+
+Step = Callable[[np.ndarray], list[list[float]]]
+"""From a `(joints, dims)` frame to a list of its one row of scores."""
 
 
 class Scorer(ABC):
@@ -20,10 +24,11 @@ class Scorer(ABC):
         describes tick `t - delay`.
         """
 
-    def step(self, frame: np.ndarray, state: np.ndarray) -> list[list[float]]:
-        """`score` for one whole `(joints, dims)` frame that is not its body's first, as a list of one row.
+    def stepper(self, state: np.ndarray) -> Step:
+        """`score` for a body that has had a tick, one whole frame at a time. It updates `state` in place."""
 
-        `state` is updated in place.
-        """
-        scores, state[None] = self.score(frame[None, None], state[None])
-        return scores[0].tolist()
+        def step(frame: np.ndarray) -> list[list[float]]:
+            scores, state[None] = self.score(frame[None, None], state[None])
+            return scores[0].tolist()
+
+        return step

@@ -1,6 +1,7 @@
 """Runs the `stream` model's graph."""
 
 from functools import cached_property
+from itertools import pairwise, repeat
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +11,21 @@ from kinecue.core.files import StrPath
 from kinecue.detection.filler import Filler
 from kinecue.detection.model_file import ModelInfo, open_session
 from kinecue.detection.resampler import is_whole
-from kinecue.detection.scorer import Scorer
+from kinecue.detection.scorer import Scorer, Step
+
+# Ticks in one run of the graph: enough to hide the call, few enough for the layers to stay in the processor's cache.
+CHUNK = 256
 
 
 class StreamScorer(Scorer):
-    """A body's state is its last frame, NaN before its first, and then the graph's memory."""
+    """A body's state is the graph's input for its last tick, NaN before its first, and then the graph's memory."""
 
     def __init__(self, path: StrPath, info: ModelInfo, threads: int) -> None:
         self._graph = Path(path).read_bytes()
         self._info, self._threads = info, threads
         self._fill = Filler(np.array(info.details["precision"]))
-        self._inputs = len(info.layout.joints) * info.dims
+        self._joints = len(info.layout.joints)
+        self._inputs = 2 * self._joints * info.dims
 
     def new_state(self) -> np.ndarray:
         state = np.zeros(self._inputs + np.prod(self._info.details["memory"]), dtype=np.float32)
@@ -30,48 +35,67 @@ class StreamScorer(Scorer):
     def score(self, frames: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if not is_whole(frames):
             frames = self._fill(frames)
-        (ticks, bodies), (last, memory) = frames.shape[:2], self._unpack(state)
-        previous = np.concatenate([np.where(np.isnan(last), frames[:1], last), frames[:-1]])
-        if ticks == bodies == 1:
-            state = np.concatenate([previous.ravel(), memory.ravel()])
-            return np.array([self.step(frames[0, 0], state)], dtype=np.float32), state[None]
-        scores, progress, memory = self._session.run(None, {"frames": frames, "previous": previous, "memory": memory})
-        return (
-            np.concatenate([scores.reshape(ticks, bodies, -1), progress[..., None]], axis=2),
-            np.concatenate([frames[-1].reshape(bodies, -1), memory.reshape(bodies, -1)], axis=1),
-        )
+        (ticks, bodies, joints, dims), (last, memory) = frames.shape, self._unpack(state)
+        pairs = np.empty((ticks, bodies, dims, 2 * joints), dtype=np.float32)
+        now, before, last = pairs[..., :joints], pairs[..., joints:], last[0, ..., :joints]
+        now[...] = frames.mT
+        before[0], before[1:] = np.where(np.isnan(last), now[0], last), now[:-1]
+        rows, memory = self._run_in_parts(pairs, memory)
+        return rows, np.concatenate([pairs[-1].reshape(bodies, -1), memory.reshape(bodies, -1)], axis=1)
 
-    def step(self, frame: np.ndarray, state: np.ndarray) -> list[list[float]]:
-        run, binding, before, frame_in, after, row = self._single
-        before[...] = state
-        frame_in[...] = frame
-        run(binding)
-        state[...] = after
-        return row.tolist()
+    def stepper(self, state: np.ndarray) -> Step:
+        """The graph is bound to `state` itself. It has read all of the memory by the time that it writes the next."""
+        pair, memory = self._unpack(state[None])
+        row = np.zeros((1, 2 * len(self._info.classes) + 3), dtype=np.float32)
+        binding, wrap = self._single.io_binding(), onnxruntime.OrtValue.ortvalue_from_numpy
+        binding.bind_ortvalue_input("frames", wrap(pair))
+        binding.bind_ortvalue_input("memory", wrap(memory))
+        binding.bind_ortvalue_output("scores", wrap(row[0, :-1].reshape(1, 1, 2, -1)))
+        binding.bind_ortvalue_output("progress", wrap(row[:, -1:]))
+        binding.bind_ortvalue_output("next_memory", wrap(memory))
+        (now, before), run = np.split(pair[0, 0].T, 2), self._single.run_with_iobinding
+
+        def step(frame: np.ndarray) -> list[list[float]]:
+            before[...] = now
+            now[...] = frame
+            run(binding)
+            return row.tolist()
+
+        return step
+
+    def _run_in_parts(self, pairs: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A thread for each stretch of a long run. Scores reach only so far back, so a run-up makes them exact."""
+        run_up = memory.shape[1]
+        parts = min(self._threads, len(pairs) // (8 * run_up))
+        if parts < 2:
+            return self._run(pairs, memory)
+        from concurrent.futures import ThreadPoolExecutor
+
+        edges = [run_up + (len(pairs) - run_up) * i // parts for i in range(parts + 1)]
+        with ThreadPoolExecutor(parts) as pool:
+            first, *rest = pool.map(self._run, (pairs[a - run_up : b] for a, b in pairwise(edges)), repeat(memory))
+        return np.concatenate([first[0], *(rows[run_up:] for rows, _ in rest)]), rest[-1][1]
+
+    def _run(self, pairs: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        session, rows = self._single if pairs.shape[:2] == (1, 1) else self._session, []
+        for start in range(0, len(pairs), CHUNK):
+            scores, progress, memory = session.run(None, {"frames": pairs[start : start + CHUNK], "memory": memory})
+            rows.append(np.hstack([scores.reshape(len(progress), -1), progress]))
+        return np.concatenate(rows).reshape(*pairs.shape[:2], -1), memory
 
     def _unpack(self, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Views of `(bodies, size)`, shaped as the graph's `previous` and `memory`."""
-        last = state[:, : self._inputs].reshape(1, len(state), -1, self._info.dims)
-        return last, state[:, self._inputs :].reshape(len(state), *self._info.details["memory"])
+        """Views of `(bodies, size)`, shaped as the graph's inputs for one tick."""
+        pairs = state[:, : self._inputs].reshape(1, len(state), self._info.dims, 2 * self._joints)
+        return pairs, state[:, self._inputs :].reshape(len(state), *self._info.details["memory"])
 
     @cached_property
     def _session(self) -> onnxruntime.InferenceSession:
-        return open_session(self._graph, self._threads)
+        return open_session(self._graph, 1)
 
     @cached_property
-    def _single(self) -> tuple:
-        """The same graph fixed to one frame, which folds its shape arithmetic away, and bound to two states."""
+    def _single(self) -> onnxruntime.InferenceSession:
+        """The same graph fixed to one frame, which folds its shape arithmetic away."""
         options = onnxruntime.SessionOptions()
         for axis in ("ticks", "bodies"):
             options.add_free_dimension_override_by_name(axis, 1)
-        session = open_session(self._graph, 1, options)
-        before, after = self.new_state(), self.new_state()
-        (previous, memory), (frames, next_memory) = self._unpack(before[None]), self._unpack(after[None])
-        row = np.zeros((1, 2 * len(self._info.classes) + 3), dtype=np.float32)
-        outputs = {"scores": row[0, :-1].reshape(1, 1, 2, -1), "progress": row[:, -1:], "next_memory": next_memory}
-        binding, wrap = session.io_binding(), onnxruntime.OrtValue.ortvalue_from_numpy
-        for name, buffer in {"frames": frames, "previous": previous, "memory": memory}.items():
-            binding.bind_ortvalue_input(name, wrap(buffer))
-        for name, buffer in outputs.items():
-            binding.bind_ortvalue_output(name, wrap(buffer))
-        return session.run_with_iobinding, binding, before, frames[0, 0], after, row
+        return open_session(self._graph, 1, options)

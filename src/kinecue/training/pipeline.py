@@ -78,13 +78,14 @@ def plan(
     classes = tuple(sorted(class_counts(everything)))
     rate = recorded_rate(everything) if options.model == "vgg16" else model_rate(everything)
     first = everything[0].recording
-    tracks = [[track for take in group for track in tracks_of(take, classes, rate)] for group in (train, held_out)]
-    if not any(track.spans and len(track.joints) > 1 for track in tracks[0]):
+    tracks, held_tracks = ([t for take in group for t in tracks_of(take, classes, rate)] for group in (train, held_out))
+    if not any(track.spans and len(track.joints) > 1 for track in tracks):
         raise KinecueError(
             f"{first.name}: no body is in view during any label. Check the takes with `kinecue inspect`."
         )
     job = Job(
-        *tracks,
+        train=tracks,
+        validation=held_tracks,
         takes=train,
         layout=first.layout,
         dims=first.dims,

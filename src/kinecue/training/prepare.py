@@ -24,7 +24,7 @@ def aligned(takes: Sequence[Take], joints: str | None) -> list[Take]:
     """The takes in the smallest of their layouts, narrowed to `joints`, and with their commonest up axis."""
     model = fewest_joints(takes)
     layout = select_joints(model.layout, joints) if joints else model.layout
-    stated = Counter(take.recording.up for take in takes if take.recording.up)
+    stated: Counter[str | None] = Counter(take.recording.up for take in takes if take.recording.up)
     inferred = (infer_up(clean(take.recording.joints[:, 0]), take.recording.layout) for take in takes)
     up = (stated or Counter(inferred)).most_common(1)[0][0]
 
@@ -40,7 +40,7 @@ def fewest_joints(takes: Sequence[Take]) -> Recording:
 
 
 def without_unseen(takes: Sequence[Take]) -> list[Take]:
-    """Aligned takes, less the joints that they hardly ever show. A model could only be misled by those when they appear."""
+    """Aligned takes, less the joints that they hardly ever show, which could only mislead a model when they appear."""
     first = takes[0].recording
     counts = np.sum([np.isfinite(clean(take.recording.joints)[..., 0]).sum(axis=(0, 1)) for take in takes], axis=0)
     seen = np.flatnonzero(counts > SELDOM_SEEN * counts.max())
@@ -49,7 +49,9 @@ def without_unseen(takes: Sequence[Take]) -> list[Take]:
     layout = first.layout.subset([first.layout.joints[i] for i in seen])
     if layout == first.layout:
         return list(takes)
-    return [replace(t, recording=replace(t.recording, joints=t.recording.joints[:, :, seen], layout=layout)) for t in takes]
+    return [
+        replace(t, recording=replace(t.recording, joints=t.recording.joints[:, :, seen], layout=layout)) for t in takes
+    ]
 
 
 def check(takes: Sequence[Take]) -> None:

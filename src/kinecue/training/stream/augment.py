@@ -22,7 +22,7 @@ class Augmenter:
     def mirror(self, joints: np.ndarray) -> np.ndarray:
         """Swap left and right in some crops of `(ticks, crops, joints, dims)`, in place, and say in which."""
         twins = self.skeleton.twins
-        chosen = self.rng.random(joints.shape[1]) < self.recipe.mirror * (twins != sorted(twins))
+        chosen = np.less(self.rng.random(joints.shape[1]), self.recipe.mirror if twins != sorted(twins) else 0)
         joints[:, chosen] = joints[:, chosen][:, :, twins]
         joints[:, chosen, :, 1 if self.up in ("+x", "-x") else 0] *= -1
         return chosen
@@ -54,7 +54,7 @@ class Augmenter:
         return torch.from_numpy(np.eye(skeleton.joints) + moves).float()
 
     def _losses(self, crops: int) -> Tensor:
-        """`(crops, joints, joints)`: hides a limb or scattered joints in some crops, and fills them as a detector would."""
+        """`(crops, joints, joints)`: hides a limb or scattered joints in some crops, and fills them in again."""
         skeleton, rng, share = self.skeleton, self.rng, self.recipe.missing
         lost = (rng.random((crops, skeleton.joints)) < 0.12) & (rng.random((crops, 1)) < share)
         for crop in np.flatnonzero(rng.random(crops) < share) if skeleton.limbs else ():

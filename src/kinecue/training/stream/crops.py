@@ -47,10 +47,8 @@ class Sampler:
         plans = [self._plan(ticks) for _ in range(crops)]
         positions = np.stack([np.concatenate(pieces)[:ticks] for pieces in plans], axis=1)
         low = positions.astype(np.int64)
-        joints = self.joints[low]
-        joints += (self.joints[np.ceil(positions).astype(np.int64)] - joints) * np.float32(positions - low)[
-            ..., None, None
-        ]
+        joints, share = self.joints[low], (positions - low).astype(np.float32)[..., None, None]
+        joints += (self.joints[np.ceil(positions).astype(np.int64)] - joints) * share
         for crop, pieces in enumerate(plans):
             for seam in np.cumsum([len(piece) for piece in pieces[:-1]]).tolist():
                 self._join(joints[:, crop], seam)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from kinecue.detection.model_file import open_session
+from kinecue.training.stream.features import paired
 from kinecue.training.stream.network import Block, Network
 
 
@@ -32,7 +33,7 @@ class Streaming(nn.Module):
         self.taps = torch.tensor([(i, t) for i, b in enumerate(blocks) for t in range(-b.memory, 1, b.dilation)]).T
         self.kept = torch.tensor([(i, t) for i, b in enumerate(blocks) for t in range(-b.memory, 0)]).T
 
-    def forward(self, frames: Tensor, previous: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, frames: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """docs/model.md gives the shapes."""
         network, ticks, bodies = self.network, frames.shape[0], frames.shape[1]
         body = torch.arange(bodies)[:, None]
@@ -42,14 +43,16 @@ class Streaming(nn.Module):
             return torch.where(tick < 0, remembered, (self.memory + block * ticks + tick) * bodies + body)
 
         taps = rows(self.taps[0], torch.arange(ticks)[:, None, None] + self.taps[1])
-        x, table = network.stem(network.features(frames, previous)), memory.reshape(-1, network.channels)
+        x, table = network.stem(network.features(frames)), memory.reshape(-1, network.channels)
         sizes = [block.taps for block in self.blocks]
         for block, kernel, tapped in zip(self.blocks, self.kernels, taps.split(sizes, 2), strict=True):
             table = torch.cat([table, x])
-            x = F.linear(F.embedding(tapped, table).reshape(-1, block.taps * network.channels), kernel, block.bias).relu()
+            x = F.linear(
+                F.embedding(tapped, table).reshape(-1, block.taps * network.channels), kernel, block.bias
+            ).relu()
         return (
             network.class_head(x).reshape(ticks, bodies, 2, network.width).softmax(3),
-            network.progress_head(x).sigmoid().reshape(ticks, bodies),
+            network.progress_head(x).sigmoid(),
             F.embedding(rows(self.kept[0], ticks + self.kept[1]), table),
         )
 
@@ -58,15 +61,15 @@ def export(network: Network, sample: np.ndarray) -> onnx.ModelProto:
     """The graph, checked against PyTorch on whole `(ticks, joints, dims)`."""
     streaming = Streaming(copy.deepcopy(network).cpu()).eval()
     frames = torch.from_numpy(np.stack([sample, sample[::-1]], axis=1))
-    previous, memory = frames.roll(1, 0), torch.zeros(2, *network.memory_shape)
+    frames, memory = paired(frames, frames.roll(1, 0)), torch.zeros(2, *network.memory_shape)
     file, both, each = io.BytesIO(), {0: "ticks", 1: "bodies"}, {0: "bodies"}
-    inputs, outputs = {"frames": both, "previous": both, "memory": each}, {"scores": both, "progress": both}
+    inputs, outputs = {"frames": both, "memory": each}, {"scores": both, "progress": {0: "rows"}}
     with warnings.catch_warnings(), torch.no_grad():
         # The tracing exporter calls itself deprecated. Its successor takes ten times as long and needs onnxscript.
         warnings.simplefilter("ignore")
         torch.onnx.export(
             streaming,
-            (frames, previous, memory),
+            (frames, memory),
             file,  # type: ignore[arg-type]
             input_names=list(inputs),
             output_names=[*outputs, "next_memory"],
@@ -74,10 +77,10 @@ def export(network: Network, sample: np.ndarray) -> onnx.ModelProto:
             opset_version=20,
             dynamo=False,
         )
-        logits = streaming.network(streaming.network.features(frames, previous).unflatten(0, (-1, 2)))
+        logits = streaming.network(streaming.network.features(frames).unflatten(0, (-1, 2)))
     session, remembered, parts = open_session(file.getvalue(), 1), memory.numpy(), []
-    for now, before in zip(frames.chunk(2), previous.chunk(2), strict=True):
-        scores, _, remembered = session.run(None, {"frames": now.numpy(), "previous": before.numpy(), "memory": remembered})
+    for half in frames.chunk(2):
+        scores, _, remembered = session.run(None, {"frames": half.numpy(), "memory": remembered})
         parts.append(scores)
     expected = torch.stack([logits.late, logits.early], 2).softmax(3).numpy()
     np.testing.assert_allclose(np.concatenate(parts), expected, atol=5e-3, equal_nan=False, err_msg="ONNX differs")

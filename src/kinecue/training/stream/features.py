@@ -35,18 +35,23 @@ class Features(nn.Module):
         to_size = np.zeros((sum(self.groups), 1))
         trust = skeleton.lengths * skeleton.steadiness**2
         to_size[: len(skeleton.bones), 0] = trust / (trust @ skeleton.lengths or 1)
-        self.dims, self.inputs, self.size = dims, len(to_vectors), (dims + 1) * sum(self.groups)
-        buffers = {"to_vectors": to_vectors, "to_size": to_size, "gain": np.ones(self.size), "bias": np.zeros(self.size)}
+        self.dims, self.size = dims, (dims + 1) * sum(self.groups)
+        buffers = {
+            "to_vectors": to_vectors,
+            "to_size": to_size,
+            "gain": np.ones(self.size),
+            "bias": np.zeros(self.size),
+        }
         for name, values in buffers.items():
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32))
 
-    def forward(self, frames: Tensor, previous: Tensor) -> Tensor:
-        """`(ticks * bodies, size)` from whole frames and the frame before each, both `(ticks, bodies, joints, dims)`."""
-        return self._raw(frames, previous).mul_(self.gain).add_(self.bias).tanh_()
+    def forward(self, pairs: Tensor) -> Tensor:
+        """`(ticks * bodies, size)` from what `paired` gives."""
+        return self._raw(pairs).mul_(self.gain).add_(self.bias).tanh_()
 
-    def calibrate(self, frames: Tensor, previous: Tensor) -> None:
+    def calibrate(self, pairs: Tensor) -> None:
         """Learn each feature's usual value and deviation from a sample."""
-        raw = self._raw(frames, previous)
+        raw = self._raw(pairs)
         raw = raw.clamp(*raw.quantile(torch.tensor([0.002, 0.998]), dim=0))
         deviation = (raw - raw.mean(0)).abs().mean(0).view(self.dims + 1, -1)
         # The floor keeps a feature that barely moves from being blown up into noise.
@@ -54,9 +59,13 @@ class Features(nn.Module):
         self.gain[:] = 1 / (REACH * (deviation + torch.cat(floors, 1))).flatten().clamp(min=1e-12)
         self.bias[:] = -raw.mean(0) * self.gain
 
-    def _raw(self, frames: Tensor, previous: Tensor) -> Tensor:
-        axes = torch.cat([frames, previous], 2).transpose(2, 3).reshape(-1, self.inputs)
-        vectors = (axes @ self.to_vectors).reshape(-1, self.dims, sum(self.groups))
-        lengths = (vectors * vectors).sum(1, keepdim=True).sqrt()
+    def _raw(self, pairs: Tensor) -> Tensor:
+        vectors = pairs @ self.to_vectors
+        lengths = (vectors * vectors).sum(2, keepdim=True).sqrt()
         size = (lengths @ self.to_size).clamp(min=1e-12)
-        return torch.cat([vectors, lengths], 1).div_(size).reshape(-1, self.size)
+        return torch.cat([vectors, lengths], 2).div_(size).reshape(-1, self.size)
+
+
+def paired(frames: Tensor, previous: Tensor) -> Tensor:
+    """`(ticks, bodies, dims, 2 * joints)` from whole `(ticks, bodies, joints, dims)` and the tick before each."""
+    return torch.cat([frames.mT, previous.mT], 3)

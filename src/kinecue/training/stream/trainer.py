@@ -13,7 +13,7 @@ from kinecue.core.errors import KinecueError
 from kinecue.training.job import Job, Track
 from kinecue.training.stream.augment import Augmenter
 from kinecue.training.stream.crops import Sampler
-from kinecue.training.stream.features import Features
+from kinecue.training.stream.features import Features, paired
 from kinecue.training.stream.network import Network, dilations_for
 from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.skeleton import measure
@@ -53,7 +53,8 @@ class Trainer:
         self.skeleton = measure(job.layout, frames[chosen[: max(50, 400_000 // frames.shape[1] ** 2)]])
         self.augment = Augmenter(self.skeleton, job.up, recipe, self.rng)
         features = Features(self.skeleton, job.dims)
-        features.calibrate(*(torch.from_numpy(self.skeleton.filler(frames[at, None])) for at in (chosen, chosen - 1)))
+        now, before = (torch.from_numpy(self.skeleton.filler(frames[at, None])) for at in (chosen, chosen - 1))
+        features.calibrate(paired(now, before))
         dilations = dilations_for(context, recipe.blocks, recipe.taps)
         self.network = Network(features, len(job.classes), recipe.channels, recipe.taps, dilations).to(job.device)
 
@@ -88,7 +89,7 @@ class Trainer:
         mirrored = self.augment.mirror(crops.joints)
         joints = self.augment(torch.from_numpy(crops.joints)).to(device)
         return Batch(
-            self.network.features(joints[1:], joints[:-1]).unflatten(0, (self.ticks, -1)).to(self._precision),
+            self.network.features(paired(joints[1:], joints[:-1])).unflatten(0, (self.ticks, -1)).to(self._precision),
             F.one_hot(torch.from_numpy(crops.labels[1:]), self.network.width).float().to(device),
             torch.from_numpy(crops.progress[1:]).to(device),
             torch.from_numpy(mirrored).to(device),
