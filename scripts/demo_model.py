@@ -12,9 +12,9 @@ SEEDS = range(1_000_000, 1_000_040)
 
 
 @click.command()
-@click.option("--epochs", type=int, help="Fewer than the default give a rough model sooner.")
-def main(epochs: int | None) -> None:
-    """Train the bundled model on synthetic takes, with the default settings."""
+@click.option("--epochs", default=50, help="The performer is easy to learn, so this is fewer than `train` would take.")
+def main(epochs: int) -> None:
+    """Train the bundled model on synthetic takes."""
     takes = [synthetic.perform(seed) for seed in SEEDS]
     with progress_bars() as progress:
         click.echo(train_takes(takes, synthetic.DEMO_MODEL, TrainOptions(epochs=epochs), progress=progress))
