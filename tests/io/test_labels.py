@@ -150,3 +150,20 @@ def test_a_damaged_elan_file_is_refused_with_its_line(save):
 def test_inspect_shows_frames_as_they_stand_without_a_rate(tmp_path):
     facts = inspect(samples.label_studio(SEGMENTS[:1], tmp_path))
     assert (facts["unit"], facts["segments"][0]["start"], facts["segments"][0]["end"]) == ("frames", 16, 36)
+
+
+@pytest.mark.parametrize("name", ["Exercise 1", "step 1 2 3 4", "set 2;3;4;5"])
+@pytest.mark.parametrize("rest", ["", ",0"])
+def test_numbers_in_a_label_do_not_change_the_separator(save, name, rest):
+    path = save(f"label,start,end{',body' * bool(rest)}\n{name},0.5,1.2{rest}\n{name},2,3{rest}\n", "notes.csv")
+    assert spans(read_labels(path)) == [(name, 0.5, 1.2), (name, 2, 3)]
+    assert inspect(path)["format"] == "labels"
+
+
+def test_a_numbered_label_is_read_without_a_header(save):
+    assert spans(read_labels(save("Exercise 1,0.5,1.2\n"))) == [("Exercise 1", 0.5, 1.2)]
+
+
+def test_a_comma_in_a_note_is_not_blamed_on_decimal_marks(save):
+    with pytest.raises(KinecueError, match=r"line 2: .*quotation marks"):
+        read_labels(save("label,start,end,notes\nwave,1,2,good, really\n"))

@@ -7,7 +7,7 @@ from kinecue.core.errors import KinecueError
 from kinecue.io.cells import count_numbers, is_clock, is_number
 from kinecue.io.options import Options
 from kinecue.io.registry import is_labels, is_recording
-from kinecue.io.sheet import column_map, find_separator, head, split_rows, used_width
+from kinecue.io.sheet import column_map, head, split_table, used_width
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _JSON_POSES = re.compile(rb'(?i)"(\w{0,30}(keypoints|landmarks|joints)\w{0,30}|joint_positions|\w+_x)"\s*:\s*[-\[{\d]')
@@ -42,8 +42,7 @@ def _is_label_table(path: Path, options: Options) -> bool:
     from kinecue.io.labelling import columns
     from kinecue.io.tables import shape
 
-    separator = find_separator(text)
-    rows = list(split_rows(text, separator, path))
+    separator, rows, header = split_table(text, path, columns.find_header)
     if "start" in column_map(options.columns) and rows and shape.find_header(rows) is None:
         return max(used_width(cells) for _, cells in rows) < 20
     if not rows or shape.find_header(rows) is not None:
@@ -51,7 +50,7 @@ def _is_label_table(path: Path, options: Options) -> bool:
     numbers = max(sum(is_number(cell) or is_clock(cell) for cell in cells) for _, cells in rows)
     if max(sum(count_numbers(cell) > 1 for cell in cells) for _, cells in rows) > 2:
         return False
-    if columns.find_header(rows) is not None:
+    if header is not None:
         return numbers < 30
     if re.fullmatch(r"\d{4}-[LMR]", path.stem.upper()):  # PKU-MMD gives a take's labels the same name.
         return separator == ","

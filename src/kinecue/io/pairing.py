@@ -15,7 +15,7 @@ from kinecue.io.kinds import has_label_column, holds_labels
 from kinecue.io.labels import by_recording, recording_key, stem
 from kinecue.io.options import Options
 from kinecue.io.registry import is_labels
-from kinecue.io.sheet import find_separator, split_rows, unix_lines
+from kinecue.io.sheet import Row, split_table, unix_lines
 from kinecue.io.takes import TakeSource
 from kinecue.io.text import decode, listed, read_bytes
 
@@ -127,12 +127,13 @@ def _without_copies(recordings: list[Path]) -> list[Path]:
 def _subjects(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
-    text = decode(unix_lines(read_bytes(path)), path)
-    for separator in dict.fromkeys([find_separator(text), ",", ";", "\t"]):
-        rows = [cells for _, cells in split_rows(text, separator, path)]
-        for i, header in enumerate([squash(cell) for cell in cells] for cells in rows):
-            if {"recording", "subject"} <= set(header):
-                name, subject = header.index("recording"), header.index("subject")
-                whole = (cells for cells in rows[i + 1 :] if len(cells) > max(name, subject))
-                return {stem(name_of(cells[name])): name_of(cells[subject]) for cells in whole}
-    raise KinecueError(f"{path}, line 1: it needs the header recording,subject.")
+    _, rows, header = split_table(decode(unix_lines(read_bytes(path)), path), path, _subjects_header)
+    if header is None:
+        raise KinecueError(f"{path}, line 1: it needs the header recording,subject.")
+    name, subject = map([squash(cell) for cell in rows[header][1]].index, ("recording", "subject"))
+    whole = (cells for _, cells in rows[header + 1 :] if len(cells) > max(name, subject))
+    return {stem(name_of(cells[name])): name_of(cells[subject]) for cells in whole}
+
+
+def _subjects_header(rows: list[Row]) -> int | None:
+    return next((i for i, (_, cells) in enumerate(rows) if {"recording", "subject"} <= set(map(squash, cells))), None)

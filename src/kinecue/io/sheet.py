@@ -2,13 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
 from pathlib import Path
 
 from kinecue.core.anatomy import squash
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import count_numbers
+from kinecue.io.cells import count_numbers, is_number
 from kinecue.io.text import decode, listed
 
 MAX_COLUMNS = 20_000
@@ -45,18 +45,29 @@ def find_separator(text: str) -> str:
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [next(csv.reader([line[:600]], delimiter=separator, skipinitialspace=True), []) for line in lines]
-        # Splitting `0,5 1,5` at its commas leaves `5 1`, which is no point.
-        whole = (
-            cell
-            for cells in rows
-            if len(cells) > 1
-            for cell in cells
-            if separator != "," or not _HALVES.fullmatch(cell)
-        )
-        numbers = sum(map(count_numbers, whole))
-        return numbers, sum(len(cells) > 1 for cells in rows)
+        rows = [cells for cells in rows if len(cells) > 1]
+        return sum(_numbers_in(cells, separator) for cells in rows), len(rows)
 
     return max((separator for separator in _SEPARATORS if separator in text), key=merit, default=",")
+
+
+def _numbers_in(cells: list[str], separator: str) -> int:
+    # Splitting `0,5 1,5` at its commas leaves `5 1`, which is no point.
+    counts = [count_numbers(cell) for cell in cells if separator != "," or not _HALVES.fullmatch(cell)]
+    # Nor is the lone `1,2.5,4` that is left by splitting `Exercise 1,2.5,4` at its space.
+    return sum(counts) if sum(count > 1 for count in counts) > 1 else counts.count(1)
+
+
+def split_table(
+    text: str, path: Path, find_header: Callable[[list[Row]], int | None]
+) -> tuple[str, list[Row], int | None]:
+    """The separator, rows and header of a table of few numbers, where a header tells the separator better than they."""
+    likeliest = find_separator(text)
+    start = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    for separator in dict.fromkeys([likeliest, ",", ";", "\t"]):
+        if (header := find_header(list(split_rows(start, separator, path)))) is not None:
+            return separator, list(split_rows(text, separator, path)), header
+    return likeliest, list(split_rows(text, likeliest, path)), None
 
 
 def split_rows(text: str, separator: str, path: Path, first_line: int = 1) -> Iterator[Row]:
@@ -80,7 +91,8 @@ def used_width(cells: Sequence[str]) -> int:
 
 
 def too_wide(place: str, cells: Sequence[str], width: int, separator: str) -> KinecueError:
-    split_numbers = separator == "," and not any(re.fullmatch(r"\s*-?\d*\.\d+\s*", cell) for cell in cells)
+    numbers = list(filter(is_number, cells))
+    split_numbers = separator == "," and len(numbers) > 2 and "." not in "".join(numbers)
     mend = (
         COMMAS_TWICE
         if split_numbers

@@ -21,7 +21,7 @@ _NAMES = {
         "labels?(name)?",
         "(class|action|activity|gesture|behaviou?r|exercise|movement|event)(name|label|class)?",
         "annotation|category|name|value|text|tag|(class|action|label|gesture)id",
-        "(event|action)?type",
+        "(event|action|trial)?type",
     ),
     "body": ("body(id)?|trackid",),
     "tier": ("tier(name)?|subject",),

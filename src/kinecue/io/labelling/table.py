@@ -7,18 +7,18 @@ from pathlib import Path
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.io.cells import body_of, clock_seconds, decimal_mark, is_clock, is_missing, name_of, number
-from kinecue.io.labelling.columns import Columns, find_columns
+from kinecue.io.labelling.columns import Columns, find_columns, find_header
 from kinecue.io.options import TIME_UNITS, Options
 from kinecue.io.parsed import Label
-from kinecue.io.sheet import Row, find_separator, split_rows, too_wide, unix_lines, used_width
+from kinecue.io.sheet import Row, split_table, too_wide, unix_lines, used_width
 from kinecue.io.text import decode, read_bytes
 
 
 def read(path: Path, options: Options) -> list[Label]:
     text = decode(unix_lines(read_bytes(path)), path)
-    separator = find_separator(text)
+    separator, rows, _ = split_table(text, path, find_header)
     # Audacity puts the frequencies of a spectral label on a line of their own.
-    rows = [row for row in split_rows(text, separator, path) if row[1][0].strip() != "\\"]
+    rows = [row for row in rows if row[1][0].strip() != "\\"]
     return from_rows(rows, separator, path, options)
 
 
