@@ -60,3 +60,12 @@ def test_detections_go_to_elan_and_back(tmp_path):
     found = samples.save(tmp_path / "found.csv", [header, "a.csv,0,'=1+1,0.2,0.6,0.9,0.4", "a.csv,1,<b>,1,2,0.8,1.1"])
     convert(found, "-o", tmp_path / "a.eaf"), convert(tmp_path / "a.eaf", "-o", tmp_path / "a.labels.csv")
     assert read_labels(tmp_path / "a.labels.csv") == [Segment(0.2, 0.6, "=1+1", "0"), Segment(1, 2, "<b>", "1")]
+
+
+def test_a_recording_and_labels_never_replace_each_other(recording, tmp_path):
+    take = samples.decimal_commas(recording, tmp_path)
+    labels = samples.save(tmp_path / "take.labels.csv", ["label,start,end", "wave,0.2,0.6"])
+    before = take.read_bytes(), labels.read_bytes()
+    assert "it holds labels, so it is kept" in convert(take, "-o", labels).stderr
+    assert "it holds no labels, so it is kept" in convert(labels, "-o", take).stderr
+    assert (take.read_bytes(), labels.read_bytes()) == before

@@ -65,3 +65,15 @@ def test_the_picture_has_both_sides(take, tmp_path):
 def test_a_missing_file_is_one_message(tmp_path):
     result = inspect(tmp_path / "no.csv")
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+
+
+def test_the_picture_does_not_replace_a_recording(take):
+    before = take.read_bytes()
+    assert (inspect(take, "--picture", take).exit_code, take.read_bytes()) == (2, before)
+
+
+def test_a_model_is_described(model):
+    facts = json.loads(inspect(model, "--json").stdout)
+    assert (facts["format"], facts["layout"], len(facts["joints"])) == ("model", "kinect-v2", 25)
+    assert "wave" in facts["classes"]
+    assert "wave" in inspect(model).stdout

@@ -15,7 +15,7 @@ from kinecue.cli.output import emit, printable, table
 @reading_options
 @label_options
 def command(path: str, as_json: bool, picture: str | None, **options: Any) -> None:
-    """Show what Kinecue reads in a recording, a file of labels, or a folder of takes.
+    """Show what Kinecue reads in a recording, a file of labels, a folder of takes, or a model.
 
     What a file does not tell, such as its rate or layout, is shown as unknown, with the option that gives it.
     """
@@ -23,8 +23,8 @@ def command(path: str, as_json: bool, picture: str | None, **options: Any) -> No
 
     from kinecue.io.inspection import inspect
 
-    facts = inspect(path, picture=picture, **options)
-    describe = {"labels": _labels, "folder": _folder}.get(facts["format"], _recording)
+    facts = _model_facts(path) if path.lower().endswith(".onnx") else inspect(path, picture=picture, **options)
+    describe = {"labels": _labels, "folder": _folder, "model": _model}.get(facts["format"], _recording)
     advice = [printable(message) for message in facts.get("unknown", {}).values()]
     emit([json.dumps(facts)] if as_json else describe(facts) + (["", *advice] if advice else []))
 
@@ -59,6 +59,28 @@ def _recording(facts: dict[str, Any]) -> list[str]:
             "Labels": facts.get("labels", "none found"),
             "Classes": _counts(facts.get("classes", {})),
             "Actor": listed(facts.get("actors", ())) if facts["bodies"] > 1 else "",
+        }
+    )
+
+
+def _model_facts(path: str) -> dict[str, Any]:
+    from kinecue.detection.model_file import read_info
+
+    info = read_info(path)
+    fields = {name: getattr(info, name) for name in ("kind", "classes", "dims", "rate", "lookahead", "up")}
+    return {"format": "model", "layout": info.frame_layout.name, "joints": info.frame_layout.joints, **fields}
+
+
+def _model(facts: dict[str, Any]) -> list[str]:
+    return _fields(
+        {
+            "Format": f"{facts['kind']} model",
+            "Classes": ", ".join(facts["classes"]),
+            "Layout": facts["layout"],
+            "Joints": f"{len(facts['joints'])} in {facts['dims']}D: {', '.join(facts['joints'])}",
+            "Up": facts["up"],
+            "Rate": f"{facts['rate']:.4g} frames/s",
+            "Look-ahead": f"{facts['lookahead']:.3g} s",
         }
     )
 

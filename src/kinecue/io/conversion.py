@@ -18,7 +18,10 @@ from kinecue.io.writing import write_elan, write_labels, write_recording
 def convert(path: Path, output: Path, options: dict[str, Any], source: TakeSource | None = None) -> list[str]:
     """Save a recording with the labels of `source` beside it, or labels alone. Gives the files written."""
     given = Options.of(**options)
-    if holds_labels(path, given):
+    is_labels = holds_labels(path, given)
+    if output.is_file() and output.stat().st_size and holds_labels(output, given) != is_labels:
+        raise KinecueError(f"{output}: it holds {'no ' * is_labels}labels, so it is kept. Give -o another name.")
+    if is_labels:
         _convert_labels(path, output, given)
         return [str(output)]
     if output.suffix.lower() != ".csv":

@@ -28,6 +28,8 @@ Facts = dict[str, Any]
 def inspect(path: StrPath, *, picture: StrPath | None = None, **options: Any) -> Facts:
     """What a file does not tell is None, and `unknown` says how to give it. A pose is drawn in `picture`."""
     path, given = Path(path), Options.of(**options)
+    if picture and Path(picture).suffix.lower() != ".png":
+        raise KinecueError(f"{picture}: the picture is saved as PNG. Name a file like pose.png.")
     is_folder = path.is_dir() and not is_recording(path)
     if is_folder or holds_labels(path, given):
         if picture:
