@@ -135,3 +135,30 @@ def test_a_take_beside_its_conversion_counts_once(save, tmp_path):
     save(TEN_SECONDS), save("", "take.trc"), save(WAVE, "take.labels.csv")
     with pytest.warns(KinecueWarning, match="take.trc: left out"):
         assert [source.path.name for source in find_takes(tmp_path)] == ["take.csv"]
+
+
+@pytest.mark.parametrize("name", ["take.labels.csv.csv", "take.labels.csv.txt"])
+def test_labels_are_found_under_a_doubled_ending(save, tmp_path, name):
+    save(TEN_SECONDS), save(WAVE, name)
+    assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("take.txt", "1\t2\tsalué\n".encode("cp1252"), r"take.txt, line 1: this is not UTF-8"),
+        ("take.txt", WAVE.encode("utf-16"), r"take.txt, line 1: this is not UTF-8"),
+        ("take.labels.xlsx", b"PK", "take.labels.xlsx: spreadsheets are not read"),
+        ("take.csv", f"{HEADER},label\n0,1,2,3,4,salué\n".encode("cp1252"), "take.csv, line 2: this is not UTF-8"),
+    ],
+)
+def test_labels_that_cannot_be_read_are_not_said_to_be_absent(save, tmp_path, name, data, cause):
+    save(TEN_SECONDS), save(data, name)
+    with pytest.raises(KinecueError, match=cause):
+        load_takes(tmp_path)
+
+
+def test_a_spreadsheet_beside_its_export_is_passed_over(save, tmp_path):
+    save(TEN_SECONDS), save(WAVE, "take.labels.csv"), save(b"PK", "take.labels.xlsx")
+    assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]

@@ -6,9 +6,10 @@ from pathlib import Path
 from kinecue.core.errors import KinecueError
 from kinecue.io.cells import count_numbers, is_clock, is_number
 from kinecue.io.options import Options
-from kinecue.io.registry import is_labels, is_recording
+from kinecue.io.registry import is_labels, is_recording, refuse_spreadsheet
 from kinecue.io.sheet import column_map, head, split_table, used_width
 
+_TABLES = (".csv", ".tsv", ".txt")
 _JSON = (".json", ".jsonl", ".ndjson")
 _JSON_POSES = re.compile(rb'(?i)"(\w{0,30}(keypoints|landmarks|joints)\w{0,30}|joint_positions|\w+_x)"\s*:\s*[-\[{\d]')
 _JSON_LABELS = re.compile(
@@ -60,6 +61,19 @@ def _is_label_table(path: Path, options: Options) -> bool:
     return 2 <= numbers < 12 and not is_points and not {"x", "joints"} & set(column_map(options.columns))
 
 
+def text_fault(path: Path) -> str | None:
+    """Why a table cannot be read at all, which hides what it holds."""
+    try:
+        refuse_spreadsheet(path)
+        if path.suffix.lower() in _TABLES and path.is_file():
+            head(path)
+    except KinecueError as error:
+        return str(error)
+    except OSError as error:
+        return f"{path}: cannot be read: {error.strerror or error}."
+    return None
+
+
 def has_label_column(path: Path, options: Options) -> bool:
     """Whether a recording labels its own frames."""
     from kinecue.io.tables.reader import has_labels
@@ -67,6 +81,6 @@ def has_label_column(path: Path, options: Options) -> bool:
     try:
         if path.suffix.lower() in _JSON:
             return bool(re.search(rb'(?i)"(label|action|gesture|activity)"\s*:', _start(path)))
-        return path.suffix.lower() in (".csv", ".tsv", ".txt") and has_labels(path, options)
+        return path.suffix.lower() in _TABLES and has_labels(path, options)
     except (KinecueError, OSError):
         return False

@@ -11,15 +11,16 @@ from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import BACKGROUND
 from kinecue.io.cells import name_of
 from kinecue.io.datasets import pku_mmd, utkinect
-from kinecue.io.kinds import has_label_column, holds_labels
+from kinecue.io.kinds import has_label_column, holds_labels, text_fault
 from kinecue.io.labels import by_recording, recording_key, stem
 from kinecue.io.options import Options
-from kinecue.io.registry import is_labels
+from kinecue.io.registry import is_labels, is_spreadsheet
 from kinecue.io.sheet import Row, split_table, unix_lines
 from kinecue.io.takes import TakeSource
 from kinecue.io.text import decode, listed, read_bytes
 
-_ENDING = re.compile(r"[._ -](labels?|annotations?)$")
+_ENDING = re.compile(r"[._ -](labels?|annotations?)(\.csv)?$")
+"""Windows hides endings, so a name typed with its own often gets a second one."""
 _FOLDERS = ("labels", "label", "annotations")
 
 
@@ -46,7 +47,12 @@ class Pairing:
             if path.absolute().parent.parent in roots:  # Trimmed clips, in a folder for each class.
                 sources[path] = TakeSource(path, name_of(path.absolute().parent.name), self._options)
         found = [replace(source, subject=self._subject(source)) for source in sources.values() if source]
+        left = [path for path, source in sources.items() if not source]
+        # Such a table may well have a label column.
+        faults = {path: fault for path in left if (fault := text_fault(path))}
         if required and not found:
+            if faults:
+                raise KinecueError("\n".join(faults.values()))
             clips = len({path.parent for path in recordings}) > 1
             raise KinecueError(
                 f"{recordings[0]}: there are no labels for it, or for any other recording. Put label,start,end rows in "
@@ -54,7 +60,9 @@ class Pairing:
                 + clips
                 * " If each folder holds clips of one class, add a folder `background` with clips of no action."
             )
-        if left := [path for path, source in sources.items() if not source]:
+        for fault in faults.values():
+            warn(f"{fault} It is left out.")
+        if left := [path for path in left if path not in faults]:
             warn(f"{listed(map(str, left))}: no labels file, so left out. An empty one means that nothing happens.")
         return found
 
@@ -81,12 +89,14 @@ class Pairing:
                     return TakeSource(recording, files[0], options)
             if index is self._by_name and has_label_column(recording, options):
                 return TakeSource(recording, None, options)
-        return None
+        # Labels in a spreadsheet or in another encoding. Loading the take says how to mend them.
+        beside = (file for file in self._by_name(here).get(recording.stem.casefold(), []) if file != recording)
+        return next((TakeSource(recording, file, options) for file in beside if text_fault(file)), None)
 
     def _name_index(self, folder: Path) -> dict[str, list[Path]]:
         index: dict[str, list[Path]] = {}
         for file in sorted(folder.iterdir()) if folder.is_dir() else ():
-            if is_labels(file):
+            if is_labels(file) or (is_spreadsheet(file) and _ENDING.search(file.stem.casefold())):
                 index.setdefault(_ENDING.sub("", file.stem.casefold()), []).append(file)
         return index
 
@@ -110,7 +120,8 @@ class Pairing:
 
 
 def _is_labels_file(file: Path, options: Options) -> bool:
-    return bool(_ENDING.search(file.stem.casefold())) or not file.stat().st_size or holds_labels(file, options)
+    named = bool(_ENDING.search(file.stem.casefold()))
+    return is_labels(file) and (named or not file.stat().st_size or holds_labels(file, options))
 
 
 def _without_copies(recordings: list[Path]) -> list[Path]:
@@ -119,8 +130,8 @@ def _without_copies(recordings: list[Path]) -> list[Path]:
     copies = dict.fromkeys(
         path for path in recordings if path.name and path.suffix.lower() != ".csv" and path.with_suffix("") in tables
     )
-    if copies:
-        warn(f"{listed(map(str, copies))}: left out in favour of the CSV file of the same name.")
+    if readable := [path for path in copies if not text_fault(path)]:
+        warn(f"{listed(map(str, readable))}: left out in favour of the CSV file of the same name.")
     return [path for path in recordings if path not in copies]
 
 

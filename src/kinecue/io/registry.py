@@ -72,16 +72,25 @@ def is_labels(path: Path) -> bool:
     return bool(_match(path, LABELS))
 
 
+def is_spreadsheet(path: Path) -> bool:
+    return path.suffix.lower() in (".xlsx", ".xls", ".ods")
+
+
+def refuse_spreadsheet(path: Path) -> None:
+    if is_spreadsheet(path):
+        raise KinecueError(f'{path}: spreadsheets are not read. Save the sheet as "CSV UTF-8".')
+
+
 def recording_reader(path: Path) -> Callable[..., Any]:
     if not path.exists():
         raise KinecueError(f"{path}: there is no such file or folder.")
     reader = folder_format(path) if path.is_dir() else _match(path, RECORDINGS) or _TABLE
     if not reader:
         raise KinecueError(f"{path}: this folder is not one recording. Name a recording in it.")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise KinecueError(f"{path}: spreadsheets are not read. Save the sheet as CSV.")
+    refuse_spreadsheet(path)
     return _load(reader)
 
 
 def label_reader(path: Path) -> Callable[..., Any]:
+    refuse_spreadsheet(path)
     return _load(_match(path, LABELS) or _LABEL_TABLE)

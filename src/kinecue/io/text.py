@@ -44,7 +44,9 @@ def decode(data: bytes, path: Path, first_line: int = 1) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = first_line + data.count(b"\n", 0, error.start)
-        raise KinecueError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
+        raise KinecueError(
+            f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8, in Excel as 'CSV UTF-8'."
+        ) from error
 
 
 def read_text(path: Path) -> str:
