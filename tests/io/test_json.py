@@ -138,3 +138,30 @@ def test_a_bare_list_of_landmarks_is_one_frame(save):
 def test_damaged_or_unclear_json_is_refused_with_the_cause(save, text, message):
     with pytest.raises(KinecueError, match=message):
         read(save(text, "take.json"), fps=25)
+
+
+def test_a_pose_may_have_a_list_for_each_axis(save):
+    def people(_, pose):
+        xs, ys = zip(*pose, strict=True)
+        return [{"name": "person", "track_id": 7, "keypoints": {"x": xs, "y": ys, "visible": [0] + [0.9] * 16}}]
+
+    found = read(save(json.dumps(frames(people)), "a.json"), fps=30, layout="coco-17")
+    assert (found.bodies, np.isnan(found.joints[:, 0, 0]).all()) == (["7"], True)
+    np.testing.assert_array_equal(found.joints[:, 0, 1:], np.array(POSES)[:, 1:])
+
+
+def test_times_may_be_a_list_beside_the_poses(save):
+    path = save(json.dumps({"fps": 30, "timestamps": [5, 5.04, 5.1], "keypoints": POSES}), "a.json")
+    np.testing.assert_allclose(read(path, layout="coco-17").times, [0, 0.04, 0.1])
+
+
+def test_a_hand_found_without_its_body_is_a_frame_with_nobody(save):
+    def frame(i, pose):
+        return {
+            "frame": i,
+            "pose_landmarks": objects(pose) if i else None,
+            "left_hand_landmarks": objects(pose * 2)[:21],
+        }
+
+    found = read(save(json.dumps(frames(frame)), "a.json"), fps=30, layout="coco-17")
+    assert found.body_ids.tolist() == [[""], ["0"], ["0"]]

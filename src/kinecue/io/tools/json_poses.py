@@ -46,6 +46,9 @@ def read_folder(path: Path, options: Options) -> Poses:
 
 
 def _gather(walker: Walker, options: Options) -> Poses:
+    if any(pose.values is not None and not pose.where.is_hand for pose in walker.poses):
+        # Hands that are found while their body is not are no poses of that body.
+        walker.poses = [Pose(pose.where, None) if pose.where.is_hand else pose for pose in walker.poses]
     path, facts, poses = walker.path, walker.facts, walker.poses
     filled = [pose for pose in poses if pose.values is not None]
     if not filled:

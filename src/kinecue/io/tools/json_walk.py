@@ -31,7 +31,7 @@ _MEANINGS = {
     "index": "(joint|landmark|keypoint)?(index|idx)|(joint|landmark|keypoint)id",
     "label": "label|action|gesture|activity",
     "scores": "keypointscores|scores|confidences|keypointsvisible",
-    "score": "visibility|score|conf(idence)?(level)?|trackingstate|c",
+    "score": "visib(ility|le)|score|conf(idence)?(level)?|trackingstate|c",
     "fps": "(video)?fps|framerate|samplerate",
     "names": "keypointid2name|(joint|keypoint|landmark)names",
     "position": "position|pos|point|xyz",
@@ -53,6 +53,7 @@ class Where(NamedTuple):
     body: Any = None
     label: Any = None
     scores: Any = None
+    is_hand: bool = False
 
 
 class Pose(NamedTuple):
@@ -96,7 +97,7 @@ class Walker:
         self.path = path
         self.poses: list[Pose] = []
         self.facts: dict[str, Any] = {}
-        """`fps` and `names` where the file gives them, and the keys that hold its `time` and its `pose`."""
+        """`fps`, `names` and a list of `times` where the file gives them, and the keys of its `time` and `pose`."""
         self._frames = 0
 
     def walk(self, node: Any, where: Where, under: str = "loose", depth: int = 0) -> None:
@@ -135,10 +136,12 @@ class Walker:
             return
         if under == "frames" and self.facts.setdefault("frames", id(items[0][1])) != id(items[0][1]):
             raise KinecueError(f"{self.path}: it holds several recordings. Save each in a file of its own.")
-        start = len(self.poses)
-        for key, item in items:
+        start, times = len(self.poses), self.facts.get("times", ())
+        if len(times) != len(items) or not all(isinstance(time, str | int | float) for time in times):
+            times = [None] * len(items)
+        for (key, item), time in zip(items, times, strict=True):
             self._frames += 1
-            here, before = where._replace(position=self._frames, frame=key, time=None), len(self.poses)
+            here, before = where._replace(position=self._frames, frame=key, time=time), len(self.poses)
             self.walk(item, here, under if under in _POSES else "loose", depth)
             if len(self.poses) == before:
                 self.poses.append(Pose(self._context(item, here), None))
@@ -170,11 +173,16 @@ class Walker:
     def _object(self, node: dict[str, Any], where: Where, under: str, depth: int) -> None:
         keys = meanings(tuple(node))
         if where.position is None:
+            if "time" in keys and isinstance(node[keys["time"][0]], list):
+                self.facts["time"], self.facts["times"] = keys["time"][0], node[keys["time"][0]]
             for part in (node, *(part for part in node.values() if isinstance(part, dict) and len(part) < 100)):
                 self._note(part)
         elif "fps" in keys:
             self._note(node)
         where = self._context(node, where)
+        if under in _POSES[:-1] and all(axis in keys and isinstance(node[keys[axis][0]], list) for axis in "xy"):
+            self._by_axis(node, where)
+            return
         for meaning in (*_POSES, "people", "frames"):
             held = [key for key in keys.get(meaning, ()) if isinstance(node[key], list | dict)]
             if meaning == "hand" and held and _has_place(node[held[0]]):
@@ -182,6 +190,7 @@ class Walker:
             before = len(self.poses)
             for key in held if meaning == "hand" else held[:1]:
                 side = where._replace(body="left" if "left" in key.lower() else "right") if meaning == "hand" else where
+                side = side._replace(is_hand=True) if meaning in ("hand", "hands") else side
                 self.walk(node[key], side, meaning, depth)
                 if meaning in _POSES:
                     self.facts.setdefault("pose", key)
@@ -204,6 +213,16 @@ class Walker:
                 raise KinecueError(
                     f"{self.path}: both {found[0]!r} and {found[1]!r} hold poses. Keep only one of them."
                 )
+
+    def _by_axis(self, node: dict[str, Any], where: Where) -> None:
+        """A pose with a list for each axis, as Ultralytics writes it."""
+        keys = meanings(tuple(node))
+        parts = zip("xyzc", ("x", "y", "z", "score"), strict=True)
+        lists = {axis: node[key] for axis, part in parts for key in keys.get(part, ()) if isinstance(node[key], list)}
+        if len(set(map(len, lists.values()))) > 1:
+            raise KinecueError(f"{self.place(where)}: a pose's lists of coordinates differ in length.")
+        if lists["x"]:
+            self.poses.append(Pose(where, list(map(list, zip(*lists.values(), strict=True))), None, "".join(lists)))
 
     def _yields(self, node: Any, where: Where, depth: int) -> bool:
         before = len(self.poses)
