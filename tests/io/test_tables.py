@@ -48,6 +48,9 @@ SAME = {
     + ROWS,
     "two header rows": ",Head,,Neck,\nTime,X,Y,X,Y\n" + ROWS,
     "three header rows": "scorer,net,net,net,net\nbodyparts,head,head,neck,neck\ntime,x,y,x,y\n" + ROWS,
+    "angles beside positions": ",Head,Head,Head,Head,Neck,Neck\n,1,1,1,1,2,2\n"
+    ",Position,Position,Rotation,Rotation,Position,Position\nTime,X,Y,X,Y,X,Y\n"
+    "0,0.5,1.25,90,45,-0.25,1200.5\n0.04,0.75,1.5,90,45,,\n0.08,1,2,90,45,3,4\n",
     "a joint's name over each of its values": "time,head,head,neck,neck\n" + ROWS,
     "a shared last word": "time,head_px_x,head_px_y,neck_px_x,neck_px_y\n" + ROWS,
     "a box beside the joints": f"{HEADER},bbox_x,bbox_y\n" + rows_with(*["5,6"] * 3),
@@ -102,6 +105,10 @@ def timed(name, times):
         ("time", ["1:02.5", "1:02.54", "1:02.58"], {}),
         ("Frame#", [7, 9, 11], {"fps": 50}),
         ("time", [0, 1, 2], {"fps": 25}),
+        ("time", [0.0, 1.0, 2.0], {"fps": 25}),
+        ("Time (min)", [0, 0.04 / 60, 0.08 / 60], {}),
+        ("time", [45000 + seconds / 86400 for seconds in (0, 0.04, 0.08)], {"time_unit": "days"}),
+        ("time", ["0 days 00:00:00", "0 days 00:00:00.040000", "0 days 00:00:00.080000"], {}),
         ("mystery", [9, 3, 5], {"fps": 25}),
         ("mystery", [0, 40, 80], {"columns": "time=mystery", "time_unit": "ms"}),
     ],
@@ -116,6 +123,7 @@ def test_time_in_any_unit_becomes_seconds_from_the_first_frame(save, parser, nam
         (timed("frame", [0, 1, 2]), "--fps"),
         (timed("time", [0, 100_000, 200_000]), "--time-unit us or ticks"),
         (timed("time", ["10:00:01"] * 20 + ["10:00:02"] * 20), "--fps"),
+        (timed("time", [45000 + frame / 25 / 86400 for frame in range(3)]), "--time-unit s, min or days"),
         (timed("time", [0, 0.04, 0.02]), "line 4: time runs backwards"),
         (timed("time", [0, "", 0.02]), r"line 3, column 1 \(time\): the row has no time"),
         (CLEAN.replace("0.75", "#DIV/0!"), r"line 3, column 2 \(head_x\): '#DIV/0!' is not a number"),
@@ -243,3 +251,32 @@ def test_a_fault_in_a_late_piece_has_its_line(save, parser, monkeypatch):
     )
     with pytest.raises(KinecueError, match="line 304, column 2"):
         read(save(text))
+
+
+def test_a_quick_move_under_a_rounded_clock_makes_no_second_body(save):
+    rows = (f"{frame // 3 / 10},{0.1 * (frame > 15)},1,{0.1 * (frame > 15)},2\n" for frame in range(30))
+    path = save(HEADER + "\n" + "".join(rows))
+    with pytest.warns(KinecueWarning, match="Left out 20 such rows.*time=none"):
+        assert read(path).bodies == ["0"]
+    assert len(read(path, columns="time=none", fps=30).times) == 30
+
+
+@pytest.mark.parametrize(
+    ("header", "joints"),
+    [
+        (",Ada:C7,,Ada:LFHD,\nTime,X,Y,X,Y\ns,mm,mm,mm,mm", ("c7", "lfhd")),
+        ("time,Bo:C7_x,Bo:C7_y,Bo:LFHD_x,Bo:LFHD_y", ("c7", "lfhd")),
+        ("time,Ada:C7_x,Ada:C7_y,Bo:C7_x,Bo:C7_y", ("ada_c7", "bo_c7")),
+    ],
+)
+def test_the_performers_name_is_no_part_of_a_markers(save, header, joints):
+    assert read(save(f"{header}\n{ROWS}")).layout.joints == joints
+
+
+@pytest.mark.parametrize(
+    "names", [["L_HEEL", "R_HEEL", "C7", "L_MM", "R_MM"], [*(f"j{number}" for number in range(10)), "tip"]]
+)
+def test_no_marker_is_left_out_for_its_name(save, names):
+    header = ",".join(["time", *(f"{name}_{axis}" for name in names for axis in "xy")])
+    found = read(save(header + "".join(f"\n{time}{',1.5' * 2 * len(names)}" for time in (0, 0.04))))
+    assert (len(found.layout.joints), found.layout.joints[-1]) == (len(names), names[-1].lower())

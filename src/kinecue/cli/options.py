@@ -8,7 +8,7 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_UNITS = click.Choice(["s", "ms", "us", "ticks", "ns", "frames"], case_sensitive=False)
+_UNITS = click.Choice(["s", "ms", "us", "ticks", "ns", "min", "days", "frames"], case_sensitive=False)
 _READING = (
     click.option("--fps", type=float, help="Frames a second, where a file gives no time."),
     click.option("--layout", metavar="NAME", help="What unnamed joints are: kinect-v2, coco-17, ... or a .toml file."),

@@ -53,6 +53,12 @@ def squash(name: str) -> str:
     return "".join(filter(str.isalnum, name)).lower()
 
 
+def without_owner(names: Sequence[str]) -> Sequence[str]:
+    """Motion capture puts the performer before each name, as in `Ada:LFHD`. Another performer has the same joints."""
+    owners, _, bare = zip(*(name.rpartition(":") for name in names), strict=True) if names else ((), (), ())
+    return bare if len(set(owners) - {""}) == 1 and len(set(bare) - {""}) == len(names) else names
+
+
 def _sided(names: str) -> list[str]:
     return list(dict.fromkeys(name.replace("*", side) for name in names.split() for side in SIDES))
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from kinecue.core.anatomy import RIG, SIDES, connect, snake, squash, standard_name
+from kinecue.core.anatomy import RIG, SIDES, connect, snake, squash, standard_name, without_owner
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.layout import Layout
@@ -126,6 +126,7 @@ def layouts_with(count: int, dims: int) -> list[str]:
 
 def layout_from_names(names: Sequence[str]) -> Layout:
     """The layout of joints with these names, in this order. Names that are not known are kept, without bones."""
+    names = without_owner(names)
     for name, known in KNOWN.items():
         if len(_joints(name)) == len(names):
             found = [standard_name(joint, known.synonyms) or "" for joint in names]

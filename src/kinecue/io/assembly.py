@@ -168,15 +168,20 @@ class Assembler:
         twice = (np.diff(frames[order]) == 0) & (ids[order[1:]] == ids[order[:-1]])
         first, second = order[:-1][twice], order[1:][twice]
         apart = np.nansum(np.abs(poses.joints[second] - poses.joints[first]), axis=-1).mean(axis=-1)
-        repeated = apart <= 0.05 * extent(poses.joints[first])[1]
+        sizes = extent(poses.joints[first])[1]
+        repeated = apart <= 0.05 * sizes
+        if repeated.sum() > len(repeated) / 2:  # The clock is coarser than the frames, and a quick move is no new body.
+            repeated = apart <= 0.25 * sizes
         if poses.ids is not None and not repeated.all():
             ids = ids.astype(object)
             for a, b, same in zip(first, second, repeated, strict=True):
                 ids[b] = ids[a] if same else f"{ids[a]}+"
             poses = poses._replace(ids=ids.astype(str))
         if repeated.any() and poses.lines is not None:
+            rounded = poses.rate and repeated.sum() > len(frames) / 10
             warn(
                 f"{self._place(poses, second[repeated][0])}: a frame is repeated. Left out {repeated.sum()} such rows."
+                + " If its times were rounded, give --columns time=none and --fps." * bool(rounded)
             )
         kept = np.delete(np.arange(len(frames)), second[repeated])
         return poses.rows(kept), frames[kept]

@@ -13,7 +13,7 @@ from kinecue.io.text import plain_cell
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none", "-", "--", "?"])
 _NUMBER = r"[-+\u2212]?(?:\d+(?:[.,]\d+|\.)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _CLOCK = r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?(?:[.,]\d+)?)(?::(\d{3}))?\s*([AaPp][Mm])?"
-_STAMP = re.compile(rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}[T _]+)?{_CLOCK}(?:Z|[-+]\d\d:?\d\d)?")
+_STAMP = re.compile(rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}[T _]+|0 days )?{_CLOCK}(?:Z|[-+]\d\d:?\d\d)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = re.compile(_NUMBER)

@@ -12,6 +12,8 @@ from kinecue.io.options import TIME_UNITS, Options
 
 USUAL_RATES = (4.5, 130.0)
 """Frames a second. A unit is inferred only if it is the one that puts the rate in this range."""
+SHORTEST_STEP = 1 / 1500
+"""Seconds. A clock with shorter steps is more likely to count minutes, or days as a spreadsheet does."""
 _UNIT_WORDS = {
     "s": "s|ss|secs?|seconds?",
     "ms": "ms|msecs?|millis?|millisecs?|milliseconds?",
@@ -59,6 +61,11 @@ def pace(name: str, clock: np.ndarray, options: Options, *, whole: bool) -> Pace
         return _in(unit, name)
     steps = np.diff(clock)
     step = float(median(steps[steps > 0])) if (steps > 0).any() else 0.0
+    minutes = 0 < step < 1 / 60 and {"min", "mins", "minutes"} & set(words(name))
+    if minutes or 0 < step < SHORTEST_STEP:
+        return _in("min", name) if minutes else _in_doubt(name, step, "s, min or days")
+    # A count of frames that went through a table of floats: 0.0, 1.0, 2.0.
+    whole = whole or bool((clock % 1 == 0).all() and options.fps)
     if step < 1 / USUAL_RATES[0] or (step <= 2 and not whole):
         return _in("s", name)
     scales = {unit: scale for unit, scale in TIME_UNITS.items() if scale}
@@ -70,7 +77,10 @@ def pace(name: str, clock: np.ndarray, options: Options, *, whole: bool) -> Pace
         fitting = [unit for unit, scale in scales.items() if 1e9 < clock[0] / scale < 4e9] or fitting
     if len(fitting) == 1:
         return _in(fitting[0], name)
-    choices = " or ".join(fitting) or "s, ms, us, ticks, ns, or frames with --fps"
+    return _in_doubt(name, step, " or ".join(fitting) or "s, ms, us, ticks, ns, or frames with --fps")
+
+
+def _in_doubt(name: str, step: float, choices: str) -> Pace:
     return Pace(math.nan, f"{name!r} goes up in steps of {step:g}, in an unknown unit. Give --time-unit {choices}.")
 
 

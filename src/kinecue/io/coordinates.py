@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kinecue.core.anatomy import standard_name
+from kinecue.core.layouts import layouts_with
 from kinecue.io.cells import words
 
 LENGTH_UNITS = ("m", "cm", "mm", "px")
@@ -49,7 +50,7 @@ def _parse(name: str) -> tuple[tuple[str, ...], str, bool]:
 
 def _own_name(name: str, axis: str, parts: tuple[str, ...]) -> str:
     """The joint's name as it is spelled, where it can be cut off whole: `spine1`, not `spine_1`."""
-    cut = re.sub(rf"(?i)[\W_]*{axis}\W*$", "", name[:200].strip())
+    cut = re.sub(rf"(?i)([\W_]+position)?[\W_]*{axis}\W*((?<=\W)([cm]?m|px)\W*)?$", "", name[:200].strip())
     return cut if words(cut) == parts else "_".join(parts)
 
 
@@ -97,13 +98,17 @@ def main_set(points: list[Point]) -> tuple[list[Point], list[Point]]:
     if len({point.name for point in points}) == len(points) and sum(len(each) == 1 for each in sets.values()):
         # These are no sets: a joint may simply be called `camera`.
         sets = {(): [point._replace(name=point.name or "_".join(point.space)) for point in points]}
+    elif len({point.name for point in points}) == len(points) < 2 * len(sets.get((), ())):
+        # Nor are a few markers among many: `L_MM` is on an ankle, and not in millimetres.
+        sets = {(): [point._replace(name="_".join([point.name, *point.space])) for point in points]}
 
     def merit(members: list[Point]) -> tuple[int, bool]:
         return len(members), "z" in members[0].columns
 
     best, *others = sorted(sets.values(), key=merit, reverse=True)
     numbered = [point for point in best if point.name[-1:].isdecimal()]
-    if len(numbered) > 0.8 * len(best):  # Beside numbered joints, a few named points are a box or a centre.
+    # Beside a tracker's numbered joints, a few named points are a box or a centre.
+    if len(numbered) > 0.8 * len(best) and layouts_with(len(numbered), 2 + merit(best)[1]):
         kept = [point for point in best if point.name[-1:].isdecimal() or standard_name(point.name)]
     else:
         kept = best

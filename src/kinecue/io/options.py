@@ -8,7 +8,7 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.layout import Layout
 
-TIME_UNITS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ticks": 1e7, "ns": 1e9, "frames": None}
+TIME_UNITS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ticks": 1e7, "ns": 1e9, "min": 1 / 60, "days": 1 / 86400, "frames": None}
 """How many of each make a second."""
 
 

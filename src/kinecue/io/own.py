@@ -12,6 +12,7 @@ import numpy as np
 
 from kinecue.core.layouts import KNOWN, layout_from_names
 from kinecue.core.recording import median
+from kinecue.io.clock import SHORTEST_STEP
 from kinecue.io.options import Options
 from kinecue.io.parsed import Poses
 
@@ -46,7 +47,7 @@ def _read_clean(data: bytes) -> Poses | None:
         return None
     clock, ids = table["time"], set(table["body"]) if body else set()
     steps = np.diff(clock)
-    in_seconds = np.isfinite(clock).all() and (steps > 0).any() and median(steps[steps > 0]) < 0.2
+    in_seconds = np.isfinite(clock).all() and (steps > 0).any() and SHORTEST_STEP <= median(steps[steps > 0]) < 0.2
     if (
         len(table) < len(lines)
         or not in_seconds

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from kinecue.core.anatomy import standard_name
+from kinecue.core.anatomy import standard_name, without_owner
 from kinecue.core.errors import KinecueError
 from kinecue.io.cells import count_numbers, decimal_mark, is_missing, is_number, unpack, words
 from kinecue.io.coordinates import Point, find_points
@@ -110,12 +110,12 @@ def _axis_names(rows: list[Row], header: int) -> tuple[list[str], int]:
     if len(points) > 1 and all(not point.name or point.name.isdecimal() for point in points):
         above = [cells for _, cells in rows[max(header - 6, 0) : header]][::-1]
         found = [(joints, cells) for cells in above if (joints := _joints_above(cells, points))]
-        if found:
+        if found := found or _joints_over_rows(above, points):
             joints, cells = max(found, key=lambda each: sum(bool(standard_name(joint)) for joint in each[0]))
             names = [""] * (len(cells) - len(joints)) + names if _shifted(cells, points, joints) else names
             points = find_points(names)[0]
             names = [name or ("".join(cells[i : i + 1]).strip()) for i, name in enumerate(names)]
-            for joint, point in zip(joints, points, strict=True):
+            for joint, point in zip(without_owner(joints), points, strict=True):
                 for axis, column in point.columns.items():
                     names[column] = "_".join([joint, *point.space, axis])
     below = (rows[first][1] if first < len(rows) else []) + [""] * len(names)
@@ -149,6 +149,15 @@ def _joints_above(cells: list[str], points: list[Point]) -> list[str] | None:
         if len(set(joints) - {""}) == len(points):
             return joints
     return None
+
+
+def _joints_over_rows(above: list[list[str]], points: list[Point]) -> list[tuple[list[str], list[str]]]:
+    """Names that only several rows tell apart: an animal's and its part's, or a bone's and `Position` or `Rotation`."""
+    columns = [point.columns["y"] for point in points]
+    rows = ([cells[column].strip() for column in columns] for cells in above[::-1] if len(cells) > max(columns))
+    telling = [row for row in rows if len(set(row)) > 1 and not any(map(is_number, row))]
+    joints = ["_".join(parts) for parts in zip(*telling, strict=True)]
+    return [(joints, above[0])] if len(set(joints)) == len(points) else []
 
 
 def _unfolded(names: list[str], width: int) -> tuple[list[str], int]:
