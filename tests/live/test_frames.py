@@ -81,3 +81,10 @@ VALUES = st.recursive(
 def test_any_json_is_a_frame_of_the_right_shape_or_refused(key, value):
     with suppress(KinecueError):
         assert all(pose.shape == (2, 3) for pose in parse(json.dumps({"time": 0, key: value})).bodies.values())
+
+
+def test_names_of_another_layout_are_reported_once(caplog):
+    parser = FrameParser(Skeleton(Layout("two", ("head", "hand_left")), 3))
+    for names in (["head"], ["head", "hand_left", "tail"], ["head", "nose"], ["head", "ear"]):
+        parser.parse(json.dumps({"time": 1, "joints": dict.fromkeys(names, POSE[0])}))
+    assert ["'nose'" in message and "lacks 1 " in message for message in caplog.messages] == [True]

@@ -1,6 +1,7 @@
 """A live frame, and how it is read from JSON."""
 
 import json
+import logging
 import math
 import reprlib
 from array import array
@@ -17,6 +18,8 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.layout import Layout
 from kinecue.core.layouts import KNOWN
 from kinecue.core.recording import DEFAULT_BODY
+
+log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 2**20
 MAX_BODIES = 500
@@ -55,6 +58,7 @@ class FrameParser:
         self._layout, self._dims = skeleton.layout, skeleton.dims
         self._count = len(self._layout.joints)
         self._index = lru_cache(maxsize=1024)(_joint_finder(self._layout))
+        self._warned = False
 
     def parse(self, message: str | bytes, sender: int = 0) -> Frame:
         if len(message) > MAX_MESSAGE_BYTES:
@@ -125,6 +129,15 @@ class FrameParser:
         if set(found) == {None}:
             raise KinecueError(
                 f"none of its joint names, such as {reprlib.repr(next(iter(named)))}, is in layout {self._layout.name}."
+            )
+        if None in found and len(found) <= self._count and not self._warned:
+            self._warned = True
+            log.warning(
+                "a frame names %s, which is not in layout %s, and lacks %d of its joints. If the sender has another "
+                "layout, name it with --layout.",
+                reprlib.repr(next(name for name in named if self._index(name[:MAX_NAME]) is None)),
+                self._layout.name,
+                self._count + 1 - len(found),
             )
         return [found.get(i) for i in range(self._count)]
 

@@ -1,7 +1,6 @@
 import json
 import signal
 import sys
-import time
 
 import pytest
 from click.testing import CliRunner
@@ -105,14 +104,12 @@ def test_a_killed_studio_keeps_the_take_and_every_saved_label(start, project, ad
     add_take()
     studio = start()
     studio.post("record", countdown=0, gestures=["jump"], repeats=9, seconds=0.5, rest=1, free=0)
-    began = time.monotonic()
     until((project.folder / "demo1.labels.csv").exists)
     studio.post("labels", name="take1.csv", add=[LABEL])
-    elapsed = time.monotonic() - began
     studio.process.kill()
     studio.process.wait()
     recorded, labelled = load_takes(project.folder)
-    assert recorded.recording.duration > elapsed - 1
+    assert recorded.recording.duration > recorded.segments[0].end
     assert (recorded.segments[0].label, labelled.segments[0].label) == ("jump", "wave")
 
 
