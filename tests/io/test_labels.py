@@ -167,3 +167,7 @@ def test_a_numbered_label_is_read_without_a_header(save):
 def test_a_comma_in_a_note_is_not_blamed_on_decimal_marks(save):
     with pytest.raises(KinecueError, match=r"line 2: .*quotation marks"):
         read_labels(save("label,start,end,notes\nwave,1,2,good, really\n"))
+
+
+def test_a_last_label_that_only_sounds_like_a_total_is_kept(save):
+    assert len(read_labels(save("label,start,end\na,0,1\nb,1,2\nsumo squat,2,3\n"))) == 3

@@ -45,7 +45,8 @@ def from_rows(rows: list[Row], separator: str, path: Path, options: Options, row
 
 def _is_total(last: Label, *others: Label) -> bool:
     named = any(re.match(r"(?i)total|sum", word) for word in (last.name, last.tier))
-    return named and len(others) > 1 and math.isclose(last.end, sum(each.end for each in others), rel_tol=1e-3)
+    sums = ((last.start, sum(each.start for each in others)), (last.end, sum(each.end for each in others)))
+    return named and len(others) > 1 and all(math.isclose(*pair, rel_tol=1e-3) for pair in sums)
 
 
 def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: Options) -> list[tuple[Label, str]]:
