@@ -55,6 +55,15 @@ class Sampler:
         nearest = np.rint(positions).astype(np.int64)
         return Crops(joints, self.labels[nearest], self.progress[nearest])
 
+    def action_bias(self, ticks: int) -> float:
+        """How much likelier an action is in a crop than in the tracks, in log-odds."""
+        positions = np.concatenate([piece for _ in range(300) for piece in self._plan(ticks)])
+        shares = np.clip(
+            [(labels > 0).mean() for labels in (self.labels[np.rint(positions).astype(int)], self.labels)], 0.01, 0.99
+        )
+        sampled, natural = np.log(shares / (1 - shares))
+        return float(sampled - natural)
+
     def _plan(self, ticks: int) -> list[np.ndarray]:
         """Runs of fractional positions in `self.joints`, which together fill a crop."""
         rng, pieces, filled = self.rng, [], 0

@@ -61,10 +61,13 @@ class Trainer:
     def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
         """One cycle of the learning rate."""
         sampler, optimisers = Sampler(tracks, self.skeleton, self.recipe, self.rng), self._optimisers()
+        # Crops favour actions. The loss allows for that, so that the probabilities are true of the takes as recorded.
+        favour = torch.zeros(self.network.width, device=self.job.device)
+        favour[1:] = sampler.action_bias(self.ticks)
         for step in range(steps):
             if step % self.recipe.echoes == 0:
                 batch = self._batch(sampler)
-            self._loss(self._blurred(batch)).backward()
+            self._loss(self._blurred(batch), favour).backward()
             pace = min((step + 1) / (0.1 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
             for optimiser in optimisers:
                 optimiser.param_groups[0]["lr"] = pace * self.recipe.learning_rate
@@ -107,14 +110,14 @@ class Trainer:
             features, targets = (values.lerp(values.roll(1, 1), other.to(values)) for values in (features, targets))
         return batch._replace(features=features, targets=targets)
 
-    def _loss(self, batch: Batch) -> Tensor:
+    def _loss(self, batch: Batch, favour: Tensor) -> Tensor:
         with torch.autocast(batch.features.device.type, torch.bfloat16, enabled=self._precision == torch.bfloat16):
             logits = self.network(batch.features)
         scored = self.ticks - self.delay
         targets, progress = batch.targets[:scored], batch.progress[:scored]
         inside = (progress > 0) * (1 - targets[..., 0])
         return (
-            _cross_entropy(logits.late[self.delay :], targets)
+            _cross_entropy(logits.late[self.delay :] + favour, targets)
             + 0.5 * _cross_entropy(logits.early, batch.targets)
             + 2 * F.binary_cross_entropy_with_logits(logits.progress[self.delay :], progress, inside)
         )
