@@ -116,7 +116,7 @@ class Decoder:
         self.run_start, self.run_sum = 0, 0.0
         self.column = 0
         self.start = self.end = self.hold_until = self.count = 0
-        self.best = self.confidence = self.mass = self.end_mass = self.progress = 0.0
+        self.best = self.confidence = self.mass = self.progress = 0.0
 
     def feed(self, rows: Iterable[list[float]]) -> list[Mark]:
         marks: list[Mark] = []
