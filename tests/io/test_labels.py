@@ -9,6 +9,7 @@ from tests.io import samples
 
 CLEAN = "label,start,end\nwave,0.5,1.2\nsaluté,62,63.4\n"
 SEGMENTS = [Segment(0.5, 1.2, "wave"), Segment(62, 63.4, "saluté")]
+BY_FRAME = ["idle"] * 5 + ["wave"] * 7 + ["idle"] * 608 + ["saluté"] * 14
 SAME = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "tabs": CLEAN.replace(",", "\t"),
@@ -32,6 +33,12 @@ SAME = {
     "0.5\t1.2\twave\n62\t63.4\tsaluté\n",
     "BORIS's aggregated events": "Subject,Behavior,Behavior type,Start (s),Stop (s),Duration (s)\n"
     "A,wave,STATE,0.5,1.2,0.7\nA,saluté,STATE,62,63.4,1.4\n",
+    "BORIS's offset before its starts and stops": "Time offset (s),Behavior,Start (s),Stop (s)\n"
+    "70,wave,0.5,1.2\n70,saluté,62,63.4\n",
+    "BORIS's offset before its events": "Time offset (s),Behavior,Behavior type,Time\n"
+    "0,wave,START,0.5\n0,wave,STOP,1.2\n0,saluté,START,62\n0,saluté,STOP,63.4\n",
+    "a row for each frame": "frame,label\n" + "".join(f"{i},{name}\n" for i, name in enumerate(BY_FRAME)),
+    "a row for each frame's time": "time,label\n" + "".join(f"{i / 10},{name}\n" for i, name in enumerate(BY_FRAME)),
     "explicit background": CLEAN + "Background,2,3\nidle,3,4\n",
 }
 
@@ -171,3 +178,8 @@ def test_a_comma_in_a_note_is_not_blamed_on_decimal_marks(save):
 
 def test_a_last_label_that_only_sounds_like_a_total_is_kept(save):
     assert len(read_labels(save("label,start,end\na,0,1\nb,1,2\nsumo squat,2,3\n"))) == 3
+
+
+@pytest.mark.parametrize("rows", ["time,label\n1,tap\n2,tap\n3,tap\n", "frame,label\n10,tap\n20,tap\n30,tap\n"])
+def test_separate_instants_are_not_joined(save, rows):
+    assert [each.start for each in read_labels(save(rows), fps=10)] == [1, 2, 3]

@@ -46,6 +46,8 @@ class Columns(NamedTuple):
 def _matches(names: list[str]) -> dict[str, list[int]]:
     split = [split_unit(name) if name.strip() and not is_number(name) else ("?", None) for name in names]
     keys = [rest if rest or unit else "?" for rest, unit in split]
+    if not any("onset" in key for key in keys):  # BORIS's `Time offset` is that of the whole observation.
+        keys = ["?" if key == "timeoffset" else key for key in keys]
     return {
         role: [i for pattern in patterns for i, key in enumerate(keys) if re.fullmatch(pattern, key)]
         for role, patterns in _NAMES.items()

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from kinecue.core.errors import KinecueError, warn
@@ -12,6 +13,9 @@ from kinecue.io.options import TIME_UNITS, Options
 from kinecue.io.parsed import Label
 from kinecue.io.sheet import Row, split_table, too_wide, unix_lines, used_width
 from kinecue.io.text import decode, read_bytes
+
+_LONGEST_FRAME = 0.15
+"""Seconds. Instants that follow each other this closely are frames, and no separate actions."""
 
 
 def read(path: Path, options: Options) -> list[Label]:
@@ -40,7 +44,31 @@ def from_rows(rows: list[Row], separator: str, path: Path, options: Options, row
         labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, place, options)
     if labels and _is_total(*(label for label, _ in reversed(labels))):
         warn(f"{labels.pop()[0].place}: this row adds up the others, and is left out.")
-    return list(_paired(labels)) if "status" in columns.roles else [label for label, _ in labels]
+    if "status" in columns.roles:
+        return list(_paired(labels))
+    plain = [label for label, _ in labels]
+    return plain if {"end", "duration"} & set(columns.roles) else _runs(plain)
+
+
+def _runs(instants: list[Label]) -> list[Label]:
+    """A row for every frame means a segment for each run of one name. Rows further apart stay instants."""
+    steps = sorted(b.start - a.start for a, b in pairwise(instants) if b.start > a.start)
+    if len(steps) < 2 or (step := steps[len(steps) // 2]) > (1 if instants[0].in_frames else _LONGEST_FRAME):
+        return instants
+    runs: list[Label] = []
+    latest: dict[tuple[str, ...], int] = {}
+    for label in instants:
+        # A frame number stands for the whole of its frame, and a time for its beginning.
+        length = 0 if label.in_frames else step
+        i = latest.get(key := (label.body, label.tier, label.recording))
+        if i is not None and 0 < label.start - (runs[i].end - length) <= 1.5 * step:
+            if runs[i].name == label.name:
+                runs[i] = runs[i]._replace(end=label.start + length)
+                continue
+            runs[i] = runs[i]._replace(end=label.start) if length else runs[i]
+        latest[key] = len(runs)
+        runs.append(label._replace(end=label.start + length))
+    return runs
 
 
 def _is_total(last: Label, *others: Label) -> bool:
