@@ -44,6 +44,9 @@ SAME = {
     "names as words": "Time (s),Head X,Head Y,Neck X,Neck Y\n" + ROWS,
     "glued names": "timestamp,HEADX,HEADY,neckx,necky\n" + ROWS,
     "the axis first": "t,x_head,y_head,x_neck,y_neck\n" + ROWS,
+    "the axis glued in front": "Time,XHead,YHead,XNeck,YNeck\n" + ROWS,
+    "long, with numbers before names": "time,joint_id,joint_name,x,y\n0,3,head,0.5,1.25\n0,4,neck,-0.25,1200.5\n"
+    "0.04,3,head,0.75,1.5\n0.08,3,head,1,2\n0.08,4,neck,3,4\n",
     "long names": "# Seconds,pose.Head.Position.X,pose.Head.Position.Y,pose.Neck.Position.X,pose.Neck.Position.Y\n"
     + ROWS,
     "two header rows": ",Head,,Neck,\nTime,X,Y,X,Y\n" + ROWS,
@@ -280,3 +283,21 @@ def test_no_marker_is_left_out_for_its_name(save, names):
     header = ",".join(["time", *(f"{name}_{axis}" for name in names for axis in "xy")])
     found = read(save(header + "".join(f"\n{time}{',1.5' * 2 * len(names)}" for time in (0, 0.04))))
     assert (len(found.layout.joints), found.layout.joints[-1]) == (len(names), names[-1].lower())
+
+
+def test_pixels_and_a_score_in_one_cell_are_2d(save):
+    found = read(save('time,head,neck\n0,"[300, 90, 0.9]","[340, 150, 0.8]"\n0.04,"[301, 91, 0.9]","[9, 9, 0]"\n'))
+    np.testing.assert_array_equal(found.joints[:, 0], [[[300, 90], [340, 150]], [[301, 91], [np.nan] * 2]])
+
+
+@pytest.mark.parametrize("name", ["take.txt", "take.npy"])
+def test_22_bare_joints_in_3d_are_not_taken_for_33_in_2d(recording, tmp_path, name):
+    def saved(joints):
+        (np.save if name.endswith("npy") else np.savetxt)(tmp_path / name, joints.reshape(len(joints), 66))
+        return tmp_path / name
+
+    poses = np.tile(recording.joints[:, 0], (1, 2, 1))
+    assert read(saved(poses[:, :33, :2]), fps=30).layout.name == "mediapipe-pose"
+    with pytest.raises(KinecueError, match="each=xyz"):
+        read(saved(poses[:, :22]), fps=30)
+    assert read(tmp_path / name, fps=30, columns="joints=1-66,each=xyz").joints.shape == (12, 1, 22, 3)

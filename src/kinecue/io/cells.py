@@ -23,6 +23,11 @@ def is_number(cell: str) -> bool:
     return bool(_PLAIN.fullmatch(cell.strip()))
 
 
+def plain_number(cell: str) -> float:
+    """The value of a cell that `is_number`."""
+    return float(cell.replace(",", ".").replace("\u2212", "-"))
+
+
 def is_clock(cell: str) -> bool:
     return bool(_STAMP.fullmatch(cell.strip()))
 
@@ -109,5 +114,5 @@ def usual_spellings(names: Iterable[str]) -> dict[str, str]:
 @lru_cache(maxsize=8192)
 def words(name: str) -> tuple[str, ...]:
     """`joint3PositionX (mm)` as `joint`, `3`, `position`, `x`, `mm`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200]))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=^[XYZ])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", name[:200]))
     return tuple(re.findall(r"\d+|[^\W\d_]+", spaced.lower()))

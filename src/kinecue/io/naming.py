@@ -71,6 +71,23 @@ def _bare(names: Sequence[str]) -> Sequence[str]:
     return names
 
 
+def are_pixels_and_scores(points: np.ndarray) -> bool:
+    """Of `(points, 3)`. Some networks' scores pass 1, but none comes near the size of a body in pixels."""
+    return bool(np.ptp(points[:, :2], axis=0).min() > 20 and np.abs(points[:, 2]).max() < 12)
+
+
+def is_miscounted(values: np.ndarray, size: int) -> bool:
+    """Whether flat poses `(rows, values)` that divide into pairs are really triples, or the reverse.
+
+    66 numbers are MediaPipe's 33 joints in 2D, but also 22 in 3D. A coordinate is like that of the next joint.
+    """
+    if size not in (2, 3) or values.shape[1] % 6:
+        return False
+    sample = np.nan_to_num(values[:200].astype(float), posinf=0, neginf=0)
+    own, other = (np.abs(sample[:, lag:] - sample[:, :-lag]).mean() for lag in (size, 5 - size))
+    return bool(other < 0.5 * own)
+
+
 def values_of(points: np.ndarray, path: Path) -> str | None:
     """What the unnamed values `(rows, joints, values)` of a joint are, spelled like `xyzc`. None if in doubt."""
     size = points.shape[-1]
@@ -80,8 +97,7 @@ def values_of(points: np.ndarray, path: Path) -> str | None:
     low, high = seen.min(axis=0), seen.max(axis=0)
     scores = (low >= 0) & ((high <= 1.1) | ((high <= 3) & (seen % 1 == 0).all(axis=0)))
     if size == 3:
-        # Pixels beside a score. Some networks' scores pass 1, but none comes near the size of a body in pixels.
-        if min(high[:2] - low[:2]) > 20 and max(-low[2], high[2]) < 12:
+        if are_pixels_and_scores(seen):
             return "xyc"
         if scores.all() and points.shape[1] == 17:
             warn(f"{path}: each joint's third value is read as z. If it is a score, give --columns each=xyc.")

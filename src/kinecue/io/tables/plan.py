@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kinecue.core.anatomy import squash, standard_name
 from kinecue.core.errors import KinecueError, warn
-from kinecue.io.cells import is_clock, is_missing, is_number, words
+from kinecue.io.cells import is_clock, is_missing, is_number, plain_number, words
 from kinecue.io.clock import is_frame, is_time, split_unit
 from kinecue.io.coordinates import Point, find_points, main_set
 from kinecue.io.options import Options
@@ -135,9 +135,15 @@ def _named_roles(shape: Shape, taken: set[int]) -> dict[str, int]:
         + sorted((i for i in free if _HAND_COLUMN.fullmatch(keys[i])), key=lambda i: keys[i].endswith(("x", "d", "o")))
         + ids,
         "label": [i for i in free if LABEL_COLUMN.fullmatch(keys[i])],
-        "joint": [i for i in free if JOINT_COLUMN.fullmatch(keys[i])],
+        "joint": sorted(
+            (i for i in free if JOINT_COLUMN.fullmatch(keys[i])), key=lambda i: not _names_joints(shape, i)
+        ),
     }
     return {role: columns[0] for role, columns in candidates.items() if columns}
+
+
+def _names_joints(shape: Shape, column: int) -> bool:
+    return any(map(standard_name, _values(shape, column)))
 
 
 def _rises(shape: Shape, column: int) -> bool:
@@ -146,7 +152,7 @@ def _rises(shape: Shape, column: int) -> bool:
         return len(set(values)) > 1
     if not all(map(is_number, values)):
         return False
-    times = [float(value.replace(",", ".").replace("\u2212", "-")) for value in values]
+    times = list(map(plain_number, values))
     return times == sorted(times) and times[0] < times[-1]
 
 

@@ -5,10 +5,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from kinecue.core.anatomy import standard_name, without_owner
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import count_numbers, decimal_mark, is_missing, is_number, unpack, words
+from kinecue.io.cells import count_numbers, decimal_mark, is_missing, is_number, plain_number, unpack, words
 from kinecue.io.coordinates import Point, find_points
+from kinecue.io.naming import are_pixels_and_scores
 from kinecue.io.sheet import COMMAS_TWICE, Row, find_separator, head, split_rows, too_wide, used_width
 
 JOINT_COLUMN = re.compile(
@@ -76,7 +79,7 @@ def find_shape(path: Path) -> Shape:
     packed = packed if len(packed) > 1 and not find_points(names)[0] else {}
     names, repeat = _unfolded(names, used_width(widest[1]))
     if not repeat:
-        names = _unpacked(_fitted(names, rows, widest, packed, separator, path), packed)
+        names = _unpacked(_fitted(names, rows, widest, packed, separator, path), packed, cells=widest[1])
     shape = Shape(separator, ".", names, rows[0][0], [], packed, repeat, above)
     if packed or repeat:
         rows = [(line, row) for line, cells in rows for row in shape.regular(cells, f"{path}, line {line}")]
@@ -191,8 +194,11 @@ def _fitted(
     return names
 
 
-def _unpacked(names: list[str], packed: dict[int, int]) -> list[str]:
-    axes = {2: "xy", 3: "xyz", 4: "xyzw" if 3 in packed.values() else "xyzc"}
+def _unpacked(names: list[str], packed: dict[int, int], cells: list[str]) -> list[str]:
+    """A name for each number of the columns that hold points. `cells` is a full row."""
+    triples = np.array([list(map(plain_number, unpack(cells[column]))) for column in packed if packed[column] == 3])
+    scored = len(triples) and triples[:, 2].min() >= 0 and triples[:, 2].any() and are_pixels_and_scores(triples)
+    axes = {2: "xy", 3: "xyc" if scored else "xyz", 4: "xyzw" if 3 in packed.values() else "xyzc"}
     ranks = {column: rank for rank, column in enumerate(packed)}
     spread = (
         [f"{name or ranks[column]}_{axis}" for axis in axes[packed[column]]] if column in packed else [name]

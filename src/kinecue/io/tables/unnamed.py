@@ -10,7 +10,7 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.layouts import KNOWN, get_layout, given_layout
 from kinecue.io.cells import is_clock, is_missing, number
 from kinecue.io.coordinates import Point
-from kinecue.io.naming import values_of
+from kinecue.io.naming import is_miscounted, values_of
 from kinecue.io.options import Options
 from kinecue.io.tables.shape import Shape
 
@@ -93,6 +93,8 @@ def _readings(
             count, rest = divmod(width - lead - end, size)
             said = "each" in chosen and "joints" in chosen
             if rest or count < 1 or not (said or any(count == joints for joints, _ in sizes)):
+                continue
+            if not (given or "each" in chosen) and is_miscounted(values[:, lead : width - end], size):
                 continue
             each = chosen.get("each") or values_of(values[:, lead : width - end].reshape(-1, count, size), path)
             if not each or not (said or (count, 2 + ("z" in each)) in sizes):

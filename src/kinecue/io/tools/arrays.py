@@ -8,7 +8,7 @@ from kinecue.core.anatomy import squash
 from kinecue.core.errors import KinecueError
 from kinecue.core.layouts import KNOWN, get_layout, given_layout
 from kinecue.io.clock import Pace, is_time, pace
-from kinecue.io.naming import identify, split_values
+from kinecue.io.naming import identify, is_miscounted, split_values
 from kinecue.io.options import Options
 from kinecue.io.parsed import Poses
 from kinecue.io.sheet import column_map
@@ -63,7 +63,7 @@ def _by_body(array: np.ndarray, each: str | None, path: Path, options: Options) 
         layouts = [given] if (given := given_layout(options.layout)) else map(get_layout, KNOWN)
         counts = {len(layout.joints) for layout in layouts}
         sizes = [len(each)] if each else [size for size in (2, 3, 4) if shape[1] / size in counts]
-        if len(sizes) == 1 and shape[1] % sizes[0] == 0:
+        if len(sizes) == 1 and shape[1] % sizes[0] == 0 and (each or given or not is_miscounted(array, sizes[0])):
             array = array.reshape(len(array), -1, sizes[0])
     if array.ndim == 3:
         array = array[:, None]

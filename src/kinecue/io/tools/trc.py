@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import is_number
+from kinecue.io.cells import is_number, plain_number
 from kinecue.io.options import Options
 from kinecue.io.parsed import Poses
 from kinecue.io.sheet import head
@@ -20,8 +20,7 @@ def read(path: Path, options: Options) -> Poses:
         raise KinecueError(f"{path}, line 2: expected DataRate, NumFrames and Units. This is not a TRC file.")
     facts = dict(zip(lines[at], lines[at + 1], strict=False))
     rate, frames = (
-        float(facts[key].replace(",", ".").replace("\u2212", "-")) if is_number(facts.get(key, "")) else 0
-        for key in ("datarate", "numframes")
+        plain_number(facts[key]) if is_number(facts.get(key, "")) else 0 for key in ("datarate", "numframes")
     )
     poses = Poses.join(list(reader.read(path, options._replace(time_unit="s"), ragged=True)))
     # Some writers give the last frame's number for the count, which may be one more.
