@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kinecue import Detector, KinecueError, Recording
+from kinecue import Detector, KinecueError, KinecueWarning, Recording
 from kinecue.core.layouts import get_layout
 from kinecue.detection.scores import ScoreLog
 from kinecue.evaluation.metrics import tally
@@ -122,6 +122,8 @@ def test_the_same_actions_are_found_with(detector, take, change):
 def test_another_up_axis_is_turned_onto_the_models(detector, take):
     z_up = replace(take.recording, joints=take.recording.joints[..., [0, 2, 1]] * np.float32([1, -1, 1]), up="+z")
     assert summary(detector.detect(z_up)) == summary(detector.detect(take.recording))
+    with pytest.warns(KinecueWarning, match=r"give --up \+z"):
+        detector.detect(replace(z_up, up=None))
 
 
 def until_start(detector, take, clock=0.0):

@@ -41,7 +41,7 @@ def brief(monkeypatch):
 def test_one_gesture_is_learned_and_found_in_a_new_performer(folder, tmp_path):
     result = CliRunner().invoke(main, ["train", str(folder), "-o", str(tmp_path / "m.onnx"), "--epochs", "6"])
     assert result.exit_code == 0, result.output
-    assert "held out of 1 take(s)" in result.stdout
+    assert "held out, from 1 take:" in result.stdout
     take = perform(50, script=SQUATS)
     found = Detector(tmp_path / "m.onnx").detect(take.recording)
     assert [s.start for s in found] == pytest.approx([s.start for s in take.segments], abs=0.4)

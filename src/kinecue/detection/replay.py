@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from kinecue.core.axes import infer_up
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import Event
 from kinecue.core.recording import Recording
@@ -26,6 +27,8 @@ def replay(chunks: Iterable[Recording], shared: Shared) -> Iterator[Event]:
         rising = np.diff(chunk.times, prepend=now) > 0
         if not rising.all():
             raise KinecueError(f"{chunk.name}: time does not run forwards at {chunk.times[rising.argmin()]:g} s.")
+        if now == -math.inf:
+            _check_upright(chunk, info.up)
         for name in chunk.bodies:
             frames, joints = chunk.track(name)
             times, joints = visible(chunk.times[frames], adapt(joints))
@@ -46,6 +49,17 @@ def replay(chunks: Iterable[Recording], shared: Shared) -> Iterator[Event]:
             f"{chunk.name}: it has {ticks} frames, so it is shorter than the model's window of {window}. "
             "Its first and last poses were repeated to fill the window, and the result may be wrong."
         )
+
+
+def _check_upright(recording: Recording, up: str | None) -> None:
+    """A body may be lying down, so its posture cannot stand in for a stated axis. It can only raise a doubt."""
+    if up and not recording.up and recording.joints.size:
+        seen = infer_up(recording.joints[:: 1 + len(recording.times) // 100, 0], recording.layout)
+        if seen not in (None, up):
+            warn(
+                f"{recording.name}: the body stands along {seen}, but the model's up is {up}. "
+                f"Unless it is lying down, give --up {seen}."
+            )
 
 
 def _lose(body: Body, times: np.ndarray) -> list[Event]:

@@ -35,7 +35,7 @@ class Summary:
     def __str__(self) -> str:
         info = self.info
         lines = [
-            f"Wrote {self.path}: {len(info.classes)} class(es), {len(info.layout.joints)} joints, "
+            f"Wrote {self.path}: {len(info.classes)} class{'es' * (len(info.classes) > 1)}, {len(info.layout.joints)} joints, "
             f"{info.rate:.3g} frames/s, look-ahead {info.lookahead:.2g} s."
         ]
         if self.held_out is None:
@@ -48,9 +48,8 @@ class Summary:
                 parts.append(f"{figures['false_events_per_minute']:.2f} false events a minute")
                 if figures["delay"]["median"] is not None:
                     parts.append(f"median delay {figures['delay']['median']:.2f} s")
-            lines.append(
-                f"On {figures['seconds']:.0f} s held out of {figures['recordings']} take(s): {', '.join(parts)}."
-            )
+            takes = f"{figures['recordings']} take{'s' * (figures['recordings'] > 1)}"
+            lines.append(f"On {figures['seconds']:.0f} s held out, from {takes}: {', '.join(parts)}.")
         if needs := self.needs_examples():
             lines.append(
                 "More examples would help: " + "; ".join(f"{name} ({why})" for name, why in needs.items()) + "."
