@@ -151,6 +151,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(tables)}; all by default")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", KinecueWarning)
+    warnings.filterwarnings("ignore", ".*very little variation")
     for name in arguments.tables or tables:
         print()
         for line in tables[name](Bench(arguments.data, arguments.work)):

@@ -34,8 +34,9 @@ class Summary:
 
     def __str__(self) -> str:
         info = self.info
+        classes = f"{len(info.classes)} class{'es' * (len(info.classes) > 1)}"
         lines = [
-            f"Wrote {self.path}: {len(info.classes)} class{'es' * (len(info.classes) > 1)}, {len(info.layout.joints)} joints, "
+            f"Wrote {self.path}: {classes}, {len(info.layout.joints)} joints, "
             f"{info.rate:.3g} frames/s, look-ahead {info.lookahead:.2g} s."
         ]
         if self.held_out is None:
