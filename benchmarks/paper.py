@@ -163,7 +163,7 @@ def main(arguments=None):
     parser.add_argument("--epochs", type=int, default=4, help="for Tables 3 and 4; the paper ran 100")
     effort = {"type": int, "nargs": 2, "metavar": ("EPOCHS", "STRIDE")}
     parser.add_argument("--l1-search", default=(3, 3), help="for the choice of L1's strength", **effort)
-    parser.add_argument("--table-1", default=(5, 20), help="for Table 1 and the seeds; the paper's are 100 1", **effort)
+    parser.add_argument("--table-1", default=(5, 40), help="for Table 1 and the seeds; the paper's are 100 1", **effort)
     parser.add_argument("--results", type=Path, default=Path("build/paper.json"), help="delete it to train again")
     args = parser.parse_args(arguments)
     experiments = Experiments(args.oad, args.results)
