@@ -17,6 +17,8 @@ ScoreSink = Callable[[str, np.ndarray, np.ndarray], None]
 
 # Ticks scored at once, which bounds the memory that their rows take.
 CHUNK = 8192
+# Rows turned into lists at once. With more, Python's garbage collector wakes and takes as long as the decoder.
+ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class Body:
         for start in range(0, len(ticks), CHUNK):
             scores, state = self.shared.scorer.score(ticks[start : start + CHUNK, None], self.state[None])
             self.state[...] = state[0]
-            yield scores[:, 0]
+            for first in range(0, len(scores), ROWS):
+                yield scores[first : first + ROWS, 0]
 
     def _decode(self, rows: list[list[float]]) -> list[Mark]:
         if self.shared.on_scores:
