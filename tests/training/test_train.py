@@ -47,6 +47,16 @@ def test_one_gesture_is_learned_and_found_in_a_new_performer(folder, tmp_path):
     assert [s.start for s in found] == pytest.approx([s.start for s in take.segments], abs=0.4)
 
 
+@pytest.mark.parametrize("epochs", [5, pytest.param(None, marks=pytest.mark.slow)])
+def test_left_and_right_are_not_confused(tmp_path, epochs):
+    script = [("punch_left", 1.0), ("punch_right", 1.0), ("punch_right", 1.0), ("punch_left", 1.0)]
+    takes = [perform(seed, script=script) for seed in range(5)]
+    detector = Detector(train_takes(takes, tmp_path / "m.onnx", TrainOptions(epochs=epochs)).path)
+    for seed in (50, 51, 52):
+        found = detector.detect(perform(seed, script=script[::-1][1:]).recording)
+        assert [segment.label for segment in found] == ["punch_right", "punch_right", "punch_left"]
+
+
 def test_the_seed_decides_the_model(folder, tmp_path, brief):
     models = [kinecue.train([folder], tmp_path / "m.onnx", epochs=1, seed=seed).path.read_bytes() for seed in (1, 1, 2)]
     assert models[0] == models[1] != models[2]

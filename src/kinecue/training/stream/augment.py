@@ -19,10 +19,10 @@ class Augmenter:
             self.beyond[child, bone] = 1
         self._noise = torch.empty(0)
 
-    def mirror(self, joints: np.ndarray) -> np.ndarray:
-        """Swap left and right in some crops of `(ticks, crops, joints, dims)`, in place, and say in which."""
+    def mirror(self, joints: np.ndarray, share: float) -> np.ndarray:
+        """Swap left and right in a share of the crops `(ticks, crops, joints, dims)`, in place, and say in which."""
         twins = self.skeleton.twins
-        chosen = np.less(self.rng.random(joints.shape[1]), self.recipe.mirror if twins != sorted(twins) else 0)
+        chosen = np.less(self.rng.random(joints.shape[1]), share if twins != sorted(twins) else 0)
         joints[:, chosen] = joints[:, chosen][:, :, twins]
         joints[:, chosen, :, 1 if self.up in ("+x", "-x") else 0] *= -1
         return chosen

@@ -19,6 +19,8 @@ from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.skeleton import measure
 
 LOOKAHEAD = 0.5
+# A shorter cycle mirrors nothing. Until the network has learned the mark on mirrored crops, it confuses left and right.
+MIRROR_STEPS = 600
 
 
 def delay_of(job: Job) -> int:
@@ -66,7 +68,7 @@ class Trainer:
         favour[1:] = sampler.action_bias(self.ticks)
         for step in range(steps):
             if step % self.recipe.echoes == 0:
-                batch = self._batch(sampler)
+                batch = self._batch(sampler, self.recipe.mirror if steps >= MIRROR_STEPS else 0)
             self._loss(self._blurred(batch), favour).backward()
             pace = min((step + 1) / (0.1 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
             for optimiser in optimisers:
@@ -86,10 +88,10 @@ class Trainer:
             torch.optim.AdamW(named.values(), weight_decay=0),
         ]
 
-    def _batch(self, sampler: Sampler) -> Batch:
+    def _batch(self, sampler: Sampler, mirror: float) -> Batch:
         recipe, device = self.recipe, self.job.device
         crops = sampler.sample(max(4, recipe.crops * recipe.crop_ticks // self.ticks), self.ticks + 1)
-        mirrored = self.augment.mirror(crops.joints)
+        mirrored = self.augment.mirror(crops.joints, mirror)
         joints = self.augment(torch.from_numpy(crops.joints)).to(device)
         return Batch(
             self.network.features(paired(joints[1:], joints[:-1])).unflatten(0, (self.ticks, -1)).to(self._precision),
