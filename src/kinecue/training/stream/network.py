@@ -56,7 +56,7 @@ class Network(nn.Module):
         self.progress_head = nn.Linear(channels, 1)
 
     def mark(self, mirrored: Tensor) -> Tensor:
-        """`(crops, size)`, added to mirrored crops in training, so that one side never stands for the other."""
+        """`(crops, size)`, added to mirrored crops in training, so that the network can keep the sides apart."""
         return 3 * self.mirror_mark * mirrored[:, None]
 
     def forward(self, features: Tensor) -> Logits:
