@@ -183,3 +183,9 @@ def test_a_last_label_that_only_sounds_like_a_total_is_kept(save):
 @pytest.mark.parametrize("rows", ["time,label\n1,tap\n2,tap\n3,tap\n", "frame,label\n10,tap\n20,tap\n30,tap\n"])
 def test_separate_instants_are_not_joined(save, rows):
     assert [each.start for each in read_labels(save(rows), fps=10)] == [1, 2, 3]
+
+
+def test_an_open_quotation_mark_does_not_swallow_later_labels(tmp_path):
+    (tmp_path / "take.txt").write_text('0.5\t1.2\twave\n2.0\t3.0\t"big wave\n4.0\t5.0\tsquat\n')
+    with pytest.raises(KinecueError, match="line 2: a quotation mark is left open"):
+        read_labels(tmp_path / "take.txt")

@@ -57,6 +57,9 @@ class Pace(NamedTuple):
 def pace(name: str, clock: np.ndarray, options: Options, *, whole: bool) -> Pace:
     """The unit of a time column, from the user, its name or its steps. `whole`: it is written without decimals."""
     stated = split_unit(name)[1]
+    # Such numbers jump at every minute, and 64-bit floats cannot hold their last digit.
+    if len(clock) > 1 and 1.9e16 < clock[0] < 2.2e16 and median(np.diff(clock)) < 1000:
+        return Pace(math.nan, f"{name!r} holds dates as YYYYMMDDHHMMSSfff. Write them like 2024-01-05 12:30:59.967.")
     if unit := options.time_unit or (stated != "frames" and stated):
         return _in(unit, name)
     steps = np.diff(clock)

@@ -66,8 +66,20 @@ def split_table(
     start = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
     for separator in dict.fromkeys([likeliest, ",", ";", "\t"]):
         if (header := find_header(list(split_rows(start, separator, path)))) is not None:
-            return separator, list(split_rows(text, separator, path)), header
-    return likeliest, list(split_rows(text, likeliest, path)), None
+            return separator, _closed_rows(text, separator, path), header
+    return likeliest, _closed_rows(text, likeliest, path), None
+
+
+def _closed_rows(text: str, separator: str, path: Path) -> list[Row]:
+    """A quoted cell may run over lines, but not over lines that look like rows."""
+    rows = list(split_rows(text, separator, path))
+    for line, cells in rows if '"' in text else ():
+        inside = (later for cell in cells for later in cell.split("\n")[1:])
+        if any(sum(map(is_number, later.split(separator))) > 1 for later in inside):
+            raise KinecueError(
+                f"{path}, line {line}: a quotation mark is left open, and takes in later rows. Close it."
+            )
+    return rows
 
 
 def split_rows(text: str, separator: str, path: Path, first_line: int = 1) -> Iterator[Row]:
