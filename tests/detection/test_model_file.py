@@ -1,9 +1,19 @@
 import json
+from pathlib import Path
 
 import onnx
 import pytest
 
 from kinecue import Detector, KinecueError
+from kinecue.synthetic import perform
+
+
+def test_a_stored_model_of_format_1_still_detects():
+    """The file is never rebuilt: it stands for the models that users have."""
+    take = perform(7, script=[("squat", 1.5), ("punch_left", 1.0), ("wave", 2.0)])
+    found = Detector(Path(__file__).with_name("format1.onnx")).detect(take.recording)
+    assert [segment.label for segment in found] == ["squat", "punch_left", "wave"]
+    assert [segment.end for segment in found] == pytest.approx([segment.end for segment in take.segments], abs=0.3)
 
 
 def test_a_file_that_is_not_a_model_is_named(model, tmp_path):

@@ -27,6 +27,11 @@ def test_scores_describe_the_middle_frame_up_to_both_ends_of_the_recording(model
     assert [(segment.start, segment.end) for segment in segments] == [(0, 0.4), (2, 3), (4.5, 4.9)]
 
 
+def test_a_recording_shorter_than_the_window_gives_a_warning(model):
+    with pytest.warns(kinecue.KinecueWarning, match="it has 3 frames, so it is shorter than the model's window"):
+        kinecue.Detector(model, threads=1).detect(raising(UP[:3]))
+
+
 def test_pushing_two_bodies_gives_each_the_events_of_its_own_file(model):
     detector = kinecue.Detector(model, threads=1)
     takes = {"a": raising(UP), "b": raising(UP[::-1])}

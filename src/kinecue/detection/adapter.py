@@ -39,7 +39,7 @@ class Adapter:
         """`(..., joints, dims)` of the source, as the target's."""
         if self._indices is not None:
             joints = joints.take(self._indices, axis=-2)
-        return joints if self._turn is None else self.turned(joints)
+        return self.turned(joints)
 
     def turned(self, joints: np.ndarray) -> np.ndarray:
         return joints if self._turn is None else joints @ self._turn

@@ -43,7 +43,7 @@ def replay(chunks: Iterable[Recording], shared: Shared) -> Iterator[Event]:
             yield from _lose(bodies.pop(name), chunk.times)
     for body in bodies.values():
         yield from body.close(now)
-    window = info.details.get("window", 0)
+    window = shared.scorer.window
     if 0 < (ticks := round(max(now, -1) * info.rate) + 1) < window:
         warn(
             f"{chunk.name}: it has {ticks} frames, so it is shorter than the model's window of {window}. "

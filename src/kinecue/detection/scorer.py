@@ -12,6 +12,9 @@ Step = Callable[[np.ndarray], list[list[float]]]
 class Scorer(ABC):
     """Turns evenly spaced frames into scores. All that it remembers of a body is in that body's state."""
 
+    window = 0
+    """Ticks that a score is made from, for a model that must pad a shorter recording."""
+
     @abstractmethod
     def new_state(self) -> np.ndarray:
         """The state `(size,)` float32 of a body that has not been seen yet."""

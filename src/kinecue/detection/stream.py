@@ -14,7 +14,7 @@ from kinecue.detection.resampler import is_whole
 from kinecue.detection.scorer import Scorer, Step
 
 # Ticks in one run of the graph: enough to hide the call, few enough for the layers to stay in the processor's cache.
-CHUNK = 256
+TICKS_PER_RUN = 256
 
 
 class StreamScorer(Scorer):
@@ -78,8 +78,9 @@ class StreamScorer(Scorer):
 
     def _run(self, pairs: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         session, rows = self._single if pairs.shape[:2] == (1, 1) else self._session, []
-        for start in range(0, len(pairs), CHUNK):
-            scores, progress, memory = session.run(None, {"frames": pairs[start : start + CHUNK], "memory": memory})
+        for start in range(0, len(pairs), TICKS_PER_RUN):
+            inputs = {"frames": pairs[start : start + TICKS_PER_RUN], "memory": memory}
+            scores, progress, memory = session.run(None, inputs)
             rows.append(np.hstack([scores.reshape(len(progress), -1), progress]))
         return np.concatenate(rows).reshape(*pairs.shape[:2], -1), memory
 

@@ -24,27 +24,27 @@ class Vgg16Scorer(Scorer):
 
     def __init__(self, path: StrPath, info: ModelInfo, threads: int) -> None:
         self._info = info
-        self._window, self._rows = info.details["window"], np.array(info.details["rows"])
+        self.window, self._rows = info.details["window"], np.array(info.details["rows"])
         self._network = load_network(Path(path).read_bytes(), info.details["resize"], threads)
 
     def new_state(self) -> np.ndarray:
-        return np.zeros(1 + self._window * len(self._rows) * self._info.dims, np.float32)
+        return np.zeros(1 + self.window * len(self._rows) * self._info.dims, np.float32)
 
     def score(self, frames: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         scores = np.zeros((*frames.shape[:2], 1 + len(self._info.classes)), np.float32)
         state = state.copy()
         for body, kept in enumerate(state):
             ticks = frames[:, body, self._rows]
-            seen, past = int(kept[0]), kept[1:].reshape(self._window, *ticks.shape[1:])
+            seen, past = int(kept[0]), kept[1:].reshape(self.window, *ticks.shape[1:])
             if not seen:
                 past[:] = ticks[0]
             joints = np.concatenate([past[1:], ticks])
             # The first rows describe ticks before the body came, so the network is spared them.
             unreal = max(0, self._info.delay - seen)
             scores[:unreal, body, 0] = 1
-            for tick, picture in enumerate(each_picture(joints, self._window, np.arange(unreal, len(ticks))), unreal):
+            for tick, picture in enumerate(each_picture(joints, self.window, np.arange(unreal, len(ticks))), unreal):
                 scores[tick, body] = self._network(picture)
-            kept[0], past[:] = min(seen + len(ticks), self._window), joints[-self._window :]
+            kept[0], past[:] = min(seen + len(ticks), self.window), joints[-self.window :]
         return scores, state
 
 
