@@ -1,6 +1,7 @@
 """Quick cross-validation on the training splits, to compare ideas: `python -m benchmarks.ablation DATA [ROW]...`.
 
 Each row trains on two thirds of each training split, and is scored tick by tick on the rest with the default decoder.
+The thirds are consecutive, since neighbouring recordings are often of one person.
 """
 
 import argparse
@@ -38,9 +39,11 @@ ROWS = {
     "With weight averaging": (ideas.Averaged, {}),
     "Another seed": (Trainer, {"seed": 1}),
     "Without joint distances": (ideas.WithoutDistances, {}),
+    "Without the bones' motion": (ideas.WithoutBoneMotion, {}),
+    "Without the overlap loss and tick weights": (Trainer, {"overlap": 0, "brevity": 0}),
     "Without mirroring": (Trainer, {"mirror": 0}),
     "Without splicing": (Trainer, {"splice": 0}),
-    "Without feature noise": (Trainer, {"feature_dropout": 0, "feature_offset": 0, "mixup": 0}),
+    "Without feature noise": (Trainer, {"feature_dropout": 0, "offsets": (0.0, 0.0), "mixup": 0}),
     "AdamW for Muon": (ideas.Adam, {}),
 }
 
@@ -49,7 +52,7 @@ def folds(root: Path, count: int) -> Iterator[Job]:
     takes = load_takes(root, "train")
     groups = grouped(takes, "subject" if all(take.subject for take in takes) else "recording")
     for fold in range(count):
-        held = [take for group in groups[fold::3] for take in group]
+        held = [take for group in groups[len(groups) * fold // 3 : len(groups) * (fold + 1) // 3] for take in group]
         yield plan([take for take in takes if take not in held], TrainOptions(), held)[0]
 
 
@@ -57,11 +60,11 @@ def folds(root: Path, count: int) -> Iterator[Job]:
 def scores(trainer: Trainer, track: Track) -> np.ndarray:
     joints = np.pad(trainer.skeleton.filler(track.joints), ((1, trainer.delay), (0, 0), (0, 0)), mode="edge")
     frames, network = torch.from_numpy(joints)[:, None], trainer.network.cpu()
-    late, early, progress = network(network.features(paired(frames[1:], frames[:-1]))[:, None])
+    late, early, progress = network(network.embed(network.features(paired(frames[1:], frames[:-1])))[:, None])
     return torch.cat([late.softmax(2), early.softmax(2), progress.sigmoid()[..., None]], 2)[:, 0].numpy()
 
 
-def measure(job: Job, kind: type[Trainer], steps: int, seed: int = 0, **changes: float) -> tuple[float, ...]:
+def measure(job: Job, kind: type[Trainer], steps: int, seed: int = 0, **changes: object) -> tuple[float, ...]:
     """Action accuracy, the Brier score as a share of that of guessing, and event F1 averaged over four IoUs."""
     trainer = kind(replace(job, options=replace(job.options, seed=seed)), replace(Recipe(), **changes))
     trainer.train(job.train, steps, "")

@@ -10,6 +10,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from kinecue.encoding.orders import row_order
 from kinecue.training.job import Job, Track
+from kinecue.training.stream.crops import Sampler
 from kinecue.training.stream.features import paired
 from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.trainer import Batch, Trainer
@@ -17,16 +18,20 @@ from kinecue.training.stream.trainer import Batch, Trainer
 
 def joint_features(features: Tensor, groups: list[int]) -> tuple[Tensor, Tensor]:
     """Pose and motion `(..., dims + 1, joints)`. The last row of each is its length."""
-    _, pose, _, motion = features.unflatten(-1, (-1, sum(groups))).split(groups, -1)
+    _, pose, _, motion, _ = features.unflatten(-1, (-1, sum(groups))).split(groups, -1)
     return pose, motion
 
 
 class ExtraInput(nn.Module):
-    """The stem's first layer, with more inputs."""
+    """The first layer, with more inputs."""
 
     def __init__(self, first: nn.Linear, extra: nn.Module, size: int) -> None:
         super().__init__()
         self.first, self.extra, self.more = first, extra, nn.Linear(size, first.out_features, bias=False)
+
+    @property
+    def weight(self) -> Tensor:
+        return self.first.weight
 
     def forward(self, features: Tensor) -> Tensor:
         return self.first(features) + self.more(self.extra(features))
@@ -49,8 +54,8 @@ class MotionWeights(nn.Module):
 class MotionWeighted(Trainer):
     def __init__(self, job: Job, recipe: Recipe) -> None:
         super().__init__(job, recipe)
-        stem, extra = self.network.stem, MotionWeights(self.network.features.groups, round(job.rate))
-        stem[0] = ExtraInput(stem[0], extra, (job.dims + 1) * self.skeleton.joints)
+        network, extra = self.network, MotionWeights(self.network.features.groups, round(job.rate))
+        network.embed = ExtraInput(network.embed, extra, (job.dims + 1) * self.skeleton.joints)
 
 
 class JointConvolution(nn.Module):
@@ -68,9 +73,9 @@ class AlongJoints(Trainer):
 
     def __init__(self, job: Job, recipe: Recipe) -> None:
         super().__init__(job, recipe)
-        stem, order = self.network.stem, row_order(job.layout, "foot-to-foot")
+        network, order = self.network, row_order(job.layout, "foot-to-foot")
         extra = JointConvolution(self.network.features.groups, order, job.dims)
-        stem[0] = ExtraInput(stem[0], extra, 8 * (len(order) - 2))
+        network.embed = ExtraInput(network.embed, extra, 8 * (len(order) - 2))
 
 
 class Recurrence(nn.Module):
@@ -106,11 +111,17 @@ class BodyFrame(Trainer):
 
 
 class WithoutDistances(Trainer):
+    group = 2
+
     def __init__(self, job: Job, recipe: Recipe) -> None:
         super().__init__(job, recipe)
         features = self.network.features
         for values in (features.gain, features.bias):
-            values.view(job.dims + 1, -1).split(features.groups, 1)[2].zero_()
+            values.view(job.dims + 1, -1).split(features.groups, 1)[self.group].zero_()
+
+
+class WithoutBoneMotion(WithoutDistances):
+    group = 4
 
 
 class Adam(Trainer):
@@ -138,8 +149,9 @@ class Distilled(Trainer):
         self.taught = self.teacher.network.requires_grad_(False)
         super().train(tracks, steps, stage)
 
-    def _blurred(self, batch: Batch) -> Batch:
-        marked = batch.features + self.taught.mark(batch.mirrored)
-        known, targets = self.taught(marked).late[self.teacher.delay :].softmax(2), batch.targets.clone()
-        targets[: len(known)] = (targets[: len(known)] + known) / 2
-        return super()._blurred(batch._replace(targets=targets))
+    def _batch(self, sampler: Sampler, mirror: float) -> Batch:
+        batch = super()._batch(sampler, mirror)
+        marked = self.taught.embed(batch.features.float()) + self.taught.mark(batch.mirrored[:, None])
+        known = self.taught(marked).late[self.teacher.delay :].softmax(2)
+        batch.targets.classes[: len(known)].lerp_(known, 0.5)
+        return batch

@@ -9,7 +9,7 @@ from kinecue import KinecueError
 from kinecue.detection.decoder import Decoder, DecoderSettings, Rules, sensitivity_shifts
 
 # Two classes of 2 s at 10 ticks a second: 3 certain ticks fire a start, and 4 certainly absent ones an end.
-SETTINGS = DecoderSettings((2.0, 2.0), min_duration=0.15, max_gap=0.2)
+SETTINGS = DecoderSettings((2.0, 2.0), membership=0.5, min_duration=0.15, max_gap=0.2)
 SCORES = {".": [1, 0, 0], "a": [0, 1, 0], "b": [0, 0, 1], "?": [0.45, 0.55, 0]}
 
 

@@ -26,7 +26,7 @@ class DecoderSettings:
     """A class gathers evidence while its probability is above this, and loses it while below."""
     early_threshold: float = 0.8
     """The same for the scores that do not look ahead."""
-    membership: float = 0.45
+    membership: float = 0.3
     """A tick belongs to an open action where its probability is above this."""
     min_duration: float = 0.08
     """How long certainty takes to fire a start. Less certainty takes longer."""

@@ -15,7 +15,7 @@ from kinecue.training.job import Progress, Track
 CHOICES = {
     "threshold": (0.4, 0.5, 0.6, 0.7, 0.8),
     "early_threshold": (0.65, 0.8, 0.9, 0.97),
-    "membership": (0.25, 0.35, 0.45, 0.55),
+    "membership": (0.2, 0.3, 0.4, 0.5),
     "min_duration": (0.04, 0.08, 0.15, 0.25),
     "max_gap": (0.05, 0.1, 0.2, 0.4),
 }

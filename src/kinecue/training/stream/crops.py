@@ -22,6 +22,23 @@ class Crops:
     """`(ticks, crops)` score columns."""
     progress: np.ndarray
     """`(ticks, crops)`, from 0 to 1 through each action."""
+    weights: np.ndarray
+    """`(ticks, crops)`: what each tick counts for."""
+
+
+def tick_weights(starts: np.ndarray, ends: np.ndarray, ticks: int, power: float) -> np.ndarray:
+    """`(ticks,)`. A short action's ticks count for more than a long one's, or it would be cheap to miss.
+
+    So does the background around it, which keeps its boundaries from spreading.
+    """
+    weights, lengths = np.ones(ticks, dtype=np.float32), ends - starts
+    actions = list(zip(starts, ends, (lengths.mean() / lengths) ** power, strict=True))
+    for start, end, weight in actions:
+        around = weights[max(0, start - (end - start) // 2) : end + (end - start) // 2]
+        np.maximum(around, weight, out=around)
+    for start, end, weight in actions:
+        weights[start:end] = weight
+    return weights
 
 
 class Sampler:
@@ -40,6 +57,7 @@ class Sampler:
         self.progress = np.zeros(len(self.labels), dtype=np.float32)
         for start, end, _ in spans:
             self.progress[start:end] = (np.arange(end - start) + 0.5) / (end - start)
+        self.weights = tick_weights(self.starts, self.ends, len(self.labels), recipe.brevity)
         self.by_class = {column: np.flatnonzero(self.columns == column) for column in np.unique(self.columns).tolist()}
         self.usual = float(np.median(self.ends - self.starts))
 
@@ -53,7 +71,7 @@ class Sampler:
             for seam in np.cumsum([len(piece) for piece in pieces[:-1]]).tolist():
                 self._join(joints[:, crop], seam)
         nearest = np.rint(positions).astype(np.int64)
-        return Crops(joints, self.labels[nearest], self.progress[nearest])
+        return Crops(joints, self.labels[nearest], self.progress[nearest], self.weights[nearest])
 
     def action_bias(self, ticks: int) -> float:
         """How much likelier an action is in a crop than in the tracks, in log-odds."""

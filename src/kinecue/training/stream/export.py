@@ -43,7 +43,7 @@ class Streaming(nn.Module):
             return torch.where(tick < 0, remembered, (self.memory + block * ticks + tick) * bodies + body)
 
         taps = rows(self.taps[0], torch.arange(ticks)[:, None, None] + self.taps[1])
-        x, table = network.stem(network.features(frames)), memory.reshape(-1, network.channels)
+        x, table = network.stem(network.embed(network.features(frames))), memory.reshape(-1, network.channels)
         sizes = [block.taps for block in self.blocks]
         for block, kernel, tapped in zip(self.blocks, self.kernels, taps.split(sizes, 2), strict=True):
             table = torch.cat([table, x])
@@ -77,7 +77,8 @@ def export(network: Network, sample: np.ndarray) -> onnx.ModelProto:
             opset_version=20,
             dynamo=False,
         )
-        logits = streaming.network(streaming.network.features(frames).unflatten(0, (-1, 2)))
+        network = streaming.network
+        logits = network(network.embed(network.features(frames)).unflatten(0, (-1, 2)))
     session, remembered, parts = open_session(file.getvalue(), 1), memory.numpy(), []
     for half in frames.chunk(2):
         scores, _, remembered = session.run(None, {"frames": half.numpy(), "memory": remembered})

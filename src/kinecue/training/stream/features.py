@@ -13,8 +13,8 @@ REACH = 3.0
 
 
 class Features(nn.Module):
-    """Vectors and their lengths: from the body's centre to each joint, along each bone, between key joints, and each
-    joint's movement since the last tick.
+    """Vectors and their lengths: from the body's centre to each joint, along each bone, between key joints, and how
+    each joint and each bone has moved since the last tick.
 
     All are in units of the body's size in that frame, so place, build and units do not matter. One matrix product
     gives every vector, because each node of the graph costs more than its arithmetic.
@@ -24,14 +24,16 @@ class Features(nn.Module):
     to_size: Tensor
     gain: Tensor
     bias: Tensor
+    is_motion: Tensor
 
     def __init__(self, skeleton: Skeleton, dims: int) -> None:
         super().__init__()
         joints = np.eye(skeleton.joints)
         pairs = np.array(list(combinations(skeleton.keys, 2)))
         still = [skeleton.differences(skeleton.bones), joints - skeleton.anchor[:, None], skeleton.differences(pairs)]
-        self.groups = [part.shape[1] for part in (*still, joints)]
-        to_vectors = np.block([[*still, joints], [np.zeros((skeleton.joints, sum(self.groups[:-1]))), -joints]])
+        moving = [joints, still[0]]
+        self.groups = [part.shape[1] for part in still + moving]
+        to_vectors = np.block([still + moving, [0 * part for part in still] + [-part for part in moving]])
         to_size = np.zeros((sum(self.groups), 1))
         trust = skeleton.lengths * skeleton.steadiness**2
         to_size[: len(skeleton.bones), 0] = trust / (trust @ skeleton.lengths or 1)
@@ -41,6 +43,7 @@ class Features(nn.Module):
             "to_size": to_size,
             "gain": np.ones(self.size),
             "bias": np.zeros(self.size),
+            "is_motion": np.tile(to_vectors[skeleton.joints :].any(axis=0), dims + 1),
         }
         for name, values in buffers.items():
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
 import onnx
 
 from kinecue.detection.decoder import DecoderSettings
@@ -14,8 +13,8 @@ from kinecue.training.stream.trainer import Trainer
 
 # An epoch is a pass over the takes, but never fewer steps than this: small projects would learn nothing in one.
 LEAST_EPOCH = 50
-# The share of the steps that is taken before the held-out takes join in.
-FIRST_STAGE = 0.4
+# The share of the steps that is taken before the held-out takes join in, and the most that are.
+FIRST_STAGE, MOST_FIRST_STEPS = 0.4, 2500
 
 
 def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
@@ -28,7 +27,7 @@ def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
     )
     sample = trainer.skeleton.filler(max(job.train, key=lambda track: len(track.joints)).joints[:200])
     steps = _steps(job, trainer)
-    first = round(FIRST_STAGE * steps) if job.validation else steps
+    first = min(round(FIRST_STAGE * steps), MOST_FIRST_STEPS) if job.validation else steps
     trainer.train(job.train, first, "Training")
     yield export(network, sample), info
     if job.validation:
@@ -37,9 +36,9 @@ def fit(trainer: Trainer) -> Iterator[tuple[onnx.ModelProto, ModelInfo]]:
 
 
 def _steps(job: Job, trainer: Trainer) -> int:
-    recipe = trainer.recipe
-    ticks = sum(len(track.joints) for track in job.train + job.validation)
+    recipe, tracks = trainer.recipe, job.train + job.validation
     if job.options.epochs is not None:
+        ticks = sum(len(track.joints) for track in tracks)
         return job.options.epochs * max(LEAST_EPOCH, math.ceil(ticks / (recipe.crops * recipe.crop_ticks)))
-    actions = sum(len(track.spans) for track in job.train + job.validation)
-    return int(np.clip(recipe.steps * math.sqrt(actions), *recipe.step_range))
+    least, most = recipe.step_range
+    return min(least + sum(end - start for track in tracks for start, end, _ in track.spans), most)

@@ -46,9 +46,8 @@ class Network(nn.Module):
     def __init__(self, features: Features, classes: int, channels: int, taps: int, dilations: Sequence[int]) -> None:
         super().__init__()
         self.features, self.channels, self.width = features, channels, classes + 1
-        self.stem = nn.Sequential(
-            nn.Linear(features.size, channels), nn.ReLU(), nn.Linear(channels, channels), nn.ReLU()
-        )
+        self.embed = nn.Linear(features.size, channels)
+        self.stem = nn.Sequential(nn.ReLU(), nn.Linear(channels, channels), nn.ReLU())
         self.blocks = nn.Sequential(*(Block(channels, taps, dilation) for dilation in dilations))
         self.mirror_mark = nn.Parameter(torch.zeros(features.size))
         self.memory_shape = ((taps - 1) * sum(dilations), channels)
@@ -56,12 +55,15 @@ class Network(nn.Module):
         self.progress_head = nn.Linear(channels, 1)
 
     def mark(self, mirrored: Tensor) -> Tensor:
-        """`(crops, size)`, added to mirrored crops in training, so that the network can keep the sides apart."""
-        return 3 * self.mirror_mark * mirrored[:, None]
+        """What training adds to the embedding of mirrored crops, so that the network can keep the sides apart.
 
-    def forward(self, features: Tensor) -> Logits:
-        """From `(ticks, crops, size)`."""
-        x = self.blocks(self.stem(features))
+        `mirrored` is `(crops, size)`, and 0 for other crops and for dropped features.
+        """
+        return F.linear(3 * self.mirror_mark * mirrored, self.embed.weight)
+
+    def forward(self, embedded: Tensor) -> Logits:
+        """From what `embed` makes of the features: `(ticks, crops, channels)`."""
+        x = self.blocks(self.stem(embedded))
         late, early = self.class_head(x).float().chunk(2, 2)
         return Logits(late, early, self.progress_head(x).float().squeeze(2))
 

@@ -14,6 +14,7 @@ from kinecue.training.job import Job, Track
 from kinecue.training.stream.augment import Augmenter
 from kinecue.training.stream.crops import Sampler
 from kinecue.training.stream.features import Features, paired
+from kinecue.training.stream.loss import Targets, loss
 from kinecue.training.stream.network import Network, dilations_for
 from kinecue.training.stream.recipe import Recipe
 from kinecue.training.stream.skeleton import measure
@@ -31,10 +32,7 @@ def delay_of(job: Job) -> int:
 class Batch(NamedTuple):
     features: Tensor
     """`(ticks, crops, size)`."""
-    targets: Tensor
-    """`(ticks, crops, width)` probabilities."""
-    progress: Tensor
-    """`(ticks, crops)`, 0 outside actions."""
+    targets: Targets
     mirrored: Tensor
     """`(crops,)`."""
 
@@ -63,13 +61,12 @@ class Trainer:
     def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
         """One cycle of the learning rate."""
         sampler, optimisers = Sampler(tracks, self.skeleton, self.recipe, self.rng), self._optimisers()
-        # Crops favour actions. The loss allows for that, so that the probabilities are true of the takes as recorded.
         favour = torch.zeros(self.network.width, device=self.job.device)
         favour[1:] = sampler.action_bias(self.ticks)
         for step in range(steps):
             if step % self.recipe.echoes == 0:
-                batch = self._batch(sampler, self.recipe.mirror if steps >= MIRROR_STEPS else 0)
-            self._loss(self._blurred(batch), favour).backward()
+                batch = self._batch(sampler, self._mirror_share(step, steps))
+            self._loss(batch, favour).backward()
             pace = min((step + 1) / (0.1 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
             for optimiser in optimisers:
                 optimiser.param_groups[0]["lr"] = pace * self.recipe.learning_rate
@@ -78,6 +75,12 @@ class Trainer:
             self.job.progress(stage, step + 1, steps)
         if not all(weights.isfinite().all() for weights in self.network.parameters()):
             raise KinecueError("training diverged. Look for wild coordinates in the takes with `kinecue inspect`.")
+
+    def _mirror_share(self, step: int, steps: int) -> float:
+        """Mirroring fades out, so that the network ends up fitted to the sides that people really use."""
+        if steps < MIRROR_STEPS:
+            return 0
+        return float(np.interp(step / steps, self.recipe.mirror_fade, (self.recipe.mirror, 0)))
 
     def _optimisers(self) -> list[torch.optim.Optimizer]:
         """Muon for the hidden layers' matrices, where it reaches AdamW's accuracy in far fewer steps."""
@@ -93,42 +96,42 @@ class Trainer:
         crops = sampler.sample(max(4, recipe.crops * recipe.crop_ticks // self.ticks), self.ticks + 1)
         mirrored = self.augment.mirror(crops.joints, mirror)
         joints = self.augment(torch.from_numpy(crops.joints)).to(device)
+        labels, weights, progress = (
+            torch.from_numpy(values[1:]).to(device) for values in (crops.labels, crops.weights, crops.progress)
+        )
         return Batch(
             self.network.features(paired(joints[1:], joints[:-1])).unflatten(0, (self.ticks, -1)).to(self._precision),
-            F.one_hot(torch.from_numpy(crops.labels[1:]), self.network.width).float().to(device),
-            torch.from_numpy(crops.progress[1:]).to(device),
+            Targets(F.one_hot(labels, self.network.width).float(), weights[..., None], progress),
             torch.from_numpy(mirrored).to(device),
         )
 
-    def _blurred(self, batch: Batch) -> Batch:
-        """Each crop with some features dropped, the rest offset, and a little of another crop mixed in."""
-        recipe, features, targets = self.recipe, batch.features, batch.targets
-        kept = (torch.rand_like(features[0]) >= recipe.feature_dropout) / (1 - recipe.feature_dropout)
-        offset = recipe.feature_offset * torch.randn_like(kept) + self.network.mark(batch.mirrored) * kept
-        features = torch.addcmul(offset.to(features), features, kept.to(features))
-        if recipe.mixup:
-            share = self.rng.beta(recipe.mixup, recipe.mixup, (features.shape[1], 1))
-            other = torch.from_numpy(np.minimum(share, 1 - share))
-            features, targets = (values.lerp(values.roll(1, 1), other.to(values)) for values in (features, targets))
-        return batch._replace(features=features, targets=targets)
-
     def _loss(self, batch: Batch, favour: Tensor) -> Tensor:
         with torch.autocast(batch.features.device.type, torch.bfloat16, enabled=self._precision == torch.bfloat16):
-            logits = self.network(batch.features)
-        scored = self.ticks - self.delay
-        targets, progress = batch.targets[:scored], batch.progress[:scored]
-        inside = (progress > 0) * (1 - targets[..., 0])
-        return (
-            _cross_entropy(logits.late[self.delay :] + favour, targets)
-            + 0.5 * _cross_entropy(logits.early, batch.targets)
-            + 2 * F.binary_cross_entropy_with_logits(logits.progress[self.delay :], progress, inside)
+            embedded, targets = self._mixed(self._embedded(batch), batch.targets)
+            logits = self.network(embedded)
+        return loss(logits, targets, self.delay, favour, self.recipe.overlap)
+
+    def _embedded(self, batch: Batch) -> Tensor:
+        """The first layer's outputs, with some of each crop's features dropped and the rest offset."""
+        recipe, network, features = self.recipe, self.network, batch.features
+        kept = torch.rand(features.shape[1:], device=features.device) >= recipe.feature_dropout
+        kept = kept / (1 - recipe.feature_dropout)
+        offset = torch.randn_like(kept) * torch.where(network.features.is_motion > 0, *recipe.offsets)
+        features = torch.addcmul(offset.to(features), features, kept.to(features))
+        return network.embed(features) + network.mark(batch.mirrored[:, None] * kept)
+
+    def _mixed(self, embedded: Tensor, targets: Targets) -> tuple[Tensor, Targets]:
+        """Each crop with a little of another mixed in."""
+        if not self.recipe.mixup:
+            return embedded, targets
+        share = self.rng.beta(self.recipe.mixup, self.recipe.mixup, (embedded.shape[1], 1))
+        other = torch.from_numpy(np.minimum(share, 1 - share))
+        embedded, classes, weights = (
+            values.lerp(values.roll(1, 1), other.to(values)) for values in (embedded, targets.classes, targets.weights)
         )
+        return embedded, targets._replace(classes=classes, weights=weights)
 
     @property
     def _precision(self) -> torch.dtype:
         """bfloat16 where the processor has instructions for it. Elsewhere it is emulated, and slower than float32."""
         return torch.bfloat16 if self.job.device == "cpu" and torch.cpu._is_avx512_bf16_supported() else torch.float32
-
-
-def _cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
-    return F.cross_entropy(logits.flatten(0, 1), targets.flatten(0, 1))
