@@ -60,7 +60,7 @@ def folds(root: Path, count: int) -> Iterator[Job]:
 def scores(trainer: Trainer, track: Track) -> np.ndarray:
     joints = np.pad(trainer.skeleton.filler(track.joints), ((1, trainer.delay), (0, 0), (0, 0)), mode="edge")
     frames, network = torch.from_numpy(joints)[:, None], trainer.network.cpu()
-    late, early, progress = network(network.embed(network.features(paired(frames[1:], frames[:-1])))[:, None])
+    late, early, progress = network(network.embed(network.features(paired(frames[1:], frames[:-1]))[:, None]))
     return torch.cat([late.softmax(2), early.softmax(2), progress.sigmoid()[..., None]], 2)[:, 0].numpy()
 
 
