@@ -23,7 +23,7 @@ class Recipe:
     learning_rate: float = 0.006
     weight_decay: float = 0.2
     overlap: float = 0.4
-    """What the overlap of whole actions counts for in the loss. Much more, and short classes are never learned."""
+    """What the overlap of whole actions counts for in the loss. Much more costs detections."""
     brevity: float = 0.5
     """A tick counts for the inverse of its action's length, to this power."""
 
