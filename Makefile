@@ -1,8 +1,9 @@
-# Every target makes its own virtual environment first.
+# Every target makes its own virtual environment first. uv finds the Python in .python-version, or fetches it.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+INSTALL := $(UV) pip install --quiet --python $(VENV) --editable
 
 .PHONY: demo test lint demo-model
 
@@ -21,13 +22,18 @@ lint: $(VENV)/dev.stamp
 demo-model: $(VENV)/dev.stamp
 	$(BIN)/python -m scripts.demo_model
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+.uv/bin/uv:
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet uv
 
-$(VENV)/base.stamp: pyproject.toml | $(BIN)/python
+$(VENV)/python.stamp: .python-version | $(UV)
+	$(UV) venv --quiet --clear --seed $(VENV)
+	touch $@
+
+$(VENV)/base.stamp: pyproject.toml $(VENV)/python.stamp
 	$(INSTALL) .
 	touch $@
 
-$(VENV)/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/dev.stamp: pyproject.toml $(VENV)/python.stamp
 	$(INSTALL) ".[all,dev]"
 	touch $@

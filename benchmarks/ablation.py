@@ -8,6 +8,7 @@ import argparse
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +16,18 @@ import torch
 
 from benchmarks import ideas
 from kinecue import KinecueWarning
-from kinecue.detection.decoder import DecoderSettings
-from kinecue.detection.model_file import ModelInfo
 from kinecue.evaluation.metrics import tally
-from kinecue.io import load_takes
-from kinecue.training.job import Job, Track
-from kinecue.training.options import TrainOptions
+from kinecue.models.job import Job, Track
+from kinecue.models.options import TrainOptions
+from kinecue.models.stream.fit.features import paired
+from kinecue.models.stream.fit.recipe import Recipe
+from kinecue.models.stream.fit.trainer import Trainer
+from kinecue.runtime.decoder import DecoderSettings
+from kinecue.runtime.model_file import ModelInfo
+from kinecue.runtime.scorer import Scores
+from kinecue.takes.discovery import load_takes
 from kinecue.training.pipeline import plan
 from kinecue.training.splits import grouped
-from kinecue.training.stream.features import paired
-from kinecue.training.stream.recipe import Recipe
-from kinecue.training.stream.trainer import Trainer
 from kinecue.training.tuning import decode
 
 SETS = ("oad", "precog", "utkinect")
@@ -57,11 +59,11 @@ def folds(root: Path, count: int) -> Iterator[Job]:
 
 
 @torch.no_grad()
-def scores(trainer: Trainer, track: Track) -> np.ndarray:
+def scores(trainer: Trainer, track: Track) -> Scores:
     joints = np.pad(trainer.skeleton.filler(track.joints), ((1, trainer.delay), (0, 0), (0, 0)), mode="edge")
     frames, network = torch.from_numpy(joints)[:, None], trainer.network.cpu()
     late, early, progress = network(network.embed(network.features(paired(frames[1:], frames[:-1]))[:, None]))
-    return torch.cat([late.softmax(2), early.softmax(2), progress.sigmoid()[..., None]], 2)[:, 0].numpy()
+    return Scores(late.softmax(2).numpy(), early.softmax(2).numpy(), progress.sigmoid().numpy())
 
 
 def measure(job: Job, kind: type[Trainer], steps: int, seed: int = 0, **changes: object) -> tuple[float, ...]:
@@ -70,9 +72,12 @@ def measure(job: Job, kind: type[Trainer], steps: int, seed: int = 0, **changes:
     trainer.train(job.train, steps, "")
     rows, width = [scores(trainer, track) for track in job.validation], len(job.classes) + 1
     labels = np.concatenate([track.labels for track in job.validation])
-    found, true = np.concatenate([each[trainer.delay :, :width] for each in rows]), np.eye(width)[labels]
+    found, true = np.concatenate([each.late[trainer.delay :, 0] for each in rows]), np.eye(width)[labels]
     info = ModelInfo("", job.layout, job.dims, job.classes, job.rate, trainer.delay, DecoderSettings(job.durations))
-    pairs = [decode(info, track, each.tolist()) for track, each in zip(job.validation, rows, strict=True)]
+    pairs = [
+        decode(info, track, [*chain.from_iterable(each.rows())])
+        for track, each in zip(job.validation, rows, strict=True)
+    ]
     return (
         np.mean(found[labels > 0, 1:].argmax(axis=1) + 1 == labels[labels > 0]),
         ((found - true) ** 2).sum() / ((true.mean(axis=0) - true) ** 2).sum(),

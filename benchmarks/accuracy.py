@@ -17,8 +17,8 @@ from kinecue import Detector, KinecueWarning
 from kinecue.core.recording import Take
 from kinecue.evaluation.evaluate import assess
 from kinecue.evaluation.result import Evaluation
-from kinecue.io import load_takes
-from kinecue.training.options import TrainOptions
+from kinecue.models.options import TrainOptions
+from kinecue.takes.discovery import load_takes
 from kinecue.training.pipeline import train_takes
 
 SEEDS = (0, 1, 2)

@@ -15,7 +15,7 @@ import kinecue
 from benchmarks.measure import KINECUE, Row, print_table, run
 from kinecue.cli.main import COMMANDS
 from kinecue.io import write_labels, write_recording
-from kinecue.io.writing import write_chunks
+from kinecue.io.recordings.writing import write_chunks
 from kinecue.synthetic import DEMO_MODEL, perform
 
 DETECT = (KINECUE, "detect", DEMO_MODEL)

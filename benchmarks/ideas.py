@@ -8,12 +8,12 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from kinecue.encoding.orders import row_order
-from kinecue.training.job import Job, Track
-from kinecue.training.stream.crops import Sampler
-from kinecue.training.stream.features import paired
-from kinecue.training.stream.recipe import Recipe
-from kinecue.training.stream.trainer import Batch, Trainer
+from kinecue.models.job import Job, Track
+from kinecue.models.stream.fit.crops import Sampler
+from kinecue.models.stream.fit.features import paired
+from kinecue.models.stream.fit.recipe import Recipe
+from kinecue.models.stream.fit.trainer import Batch, Trainer
+from kinecue.models.vgg16.encoding.orders import row_order
 
 
 def joint_features(features: Tensor, groups: list[int]) -> tuple[Tensor, Tensor]:

@@ -5,7 +5,6 @@ It gets the same held-out takes, rate and look-ahead as the `stream` model, and 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 from aeon.transformations.collection.convolution_based import MiniRocket
@@ -15,16 +14,15 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 from kinecue.core.recording import Take
-from kinecue.detection.body import Shared
-from kinecue.detection.decoder import DecoderSettings, Rules
-from kinecue.detection.detector import Detector
-from kinecue.detection.model_file import ModelInfo
-from kinecue.detection.scorer import Scorer
-from kinecue.training.job import Job, Track
-from kinecue.training.options import TrainOptions
+from kinecue.models.job import Job, Track
+from kinecue.models.options import TrainOptions
+from kinecue.models.stream.fit.skeleton import measure
+from kinecue.models.stream.fit.trainer import delay_of
+from kinecue.runtime.decoder import DecoderSettings
+from kinecue.runtime.engine import Engine
+from kinecue.runtime.model_file import ModelInfo
+from kinecue.runtime.scorer import Scorer, Scores
 from kinecue.training.pipeline import plan
-from kinecue.training.stream.skeleton import measure
-from kinecue.training.stream.trainer import delay_of
 from kinecue.training.tuning import tune
 
 KERNELS, MOST_WINDOWS, SHORTEST_WINDOW = 2000, 8000, 9
@@ -63,12 +61,12 @@ class RocketScorer(Scorer):
     def new_state(self) -> np.ndarray:
         return np.full((self.window - 1) * np.prod(self.shape), np.nan, dtype=np.float32)
 
-    def score(self, frames: np.ndarray, state: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def score(self, frames: np.ndarray, state: np.ndarray) -> tuple[Scores, np.ndarray]:
         frames, past = self.skeleton.filler(frames[:, 0]), state.reshape(-1, *self.shape)
         joints = np.concatenate([np.where(np.isnan(past), frames[0], past), frames])
         features = self.scaler.transform(self.rocket.transform(self._windows(joints, slice(None))))
         scores = softmax(self.sharpness * self.ridge.predict(features), axis=1).astype(np.float32)
-        return scores[:, None], joints[len(frames) :].reshape(1, -1)
+        return Scores(scores[:, None]), joints[len(frames) :].reshape(1, -1)
 
     def _windows(self, joints: np.ndarray, chosen: np.ndarray | slice) -> np.ndarray:
         """`(windows, joints * dims, ticks)`, each about the body's last centre and in units of its last size."""
@@ -89,14 +87,14 @@ class RocketScorer(Scorer):
         return np.concatenate(windows), np.concatenate(labels)
 
 
-class RocketDetector(Detector):
-    """Trains as it is made, and serves `detect` only."""
+class RocketDetector(Engine):
+    """Trains as it is made."""
 
     def __init__(self, takes: Sequence[Take], options: TrainOptions) -> None:
         job, _ = plan(takes, options)
         scorer = RocketScorer(job, delay_of(job))
         decoder = DecoderSettings(job.durations)
         info = ModelInfo("minirocket", job.layout, job.dims, job.classes, job.rate, scorer.delay, decoder, job.up)
-        self.info = replace(info, decoder=tune(info, job.validation, scorer))
+        info = replace(info, decoder=tune(info, job.validation, scorer))
         scorer.learn_from_all()
-        self._shared = Shared(self.info, scorer, Rules(self.info.decoder, job.rate, scorer.delay), count(1), None)
+        super().__init__(info, scorer)

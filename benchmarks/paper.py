@@ -18,16 +18,17 @@ import torch
 from benchmarks import paper_published as published
 from kinecue.core.events import BACKGROUND
 from kinecue.core.files import replacing
-from kinecue.detection.vgg16 import load_network
-from kinecue.encoding.orders import ORDERS
-from kinecue.encoding.resize import RESIZES
+from kinecue.evaluation.evaluate import evaluate_windows
 from kinecue.evaluation.outcome import respelled
-from kinecue.evaluation.windows import evaluate_windows, whole_windows
-from kinecue.io import load_takes
-from kinecue.training.options import TrainOptions
+from kinecue.models.kinds import train_options
+from kinecue.models.vgg16.encoding.orders import ORDERS
+from kinecue.models.vgg16.encoding.resize import RESIZES
+from kinecue.models.vgg16.fit.graph import build
+from kinecue.models.vgg16.fit.recipe import learn
+from kinecue.models.vgg16.paper_protocol import whole_windows
+from kinecue.models.vgg16.scorer import load_network
+from kinecue.takes.discovery import load_takes
 from kinecue.training.pipeline import plan
-from kinecue.training.vgg16.graph import build
-from kinecue.training.vgg16.recipe import learn
 
 STRENGTHS = (0.0, 1e-4, 1e-3, 1e-2)
 SEEDS = (0, 1, 2)
@@ -50,7 +51,7 @@ class Experiments:
             train, test = self.train, self.test
             if held_out:
                 train, test = [take for i, take in enumerate(train) if i % 5], train[::5]
-            options = TrainOptions(model="vgg16", protocol="paper", window=40, **settings)
+            options = train_options(model="vgg16", protocol="paper", window=40, **settings)
             self.results[key] = self._measure(train, test, options, against_fp32)
             with replacing(self.path) as scratch:
                 scratch.write_text(json.dumps(self.results))
@@ -62,7 +63,9 @@ class Experiments:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "model.onnx"
             onnx.save(build(convolutions, head), path)
-            evaluation = evaluate_windows(path, info, test, stride=options.stride, threads=torch.get_num_threads())
+            evaluation = evaluate_windows(
+                path, info, test, stride=options.settings.stride, threads=torch.get_num_threads()
+            )
         result = {
             "accuracy": evaluation.action_accuracy,
             "confusion": evaluation.action_confusion[1:, 1:].tolist(),

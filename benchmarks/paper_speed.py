@@ -11,10 +11,11 @@ from unittest import mock
 import kinecue
 from benchmarks.measure import KINECUE, Row, duration, fastest, print_table, run
 from benchmarks.peers import baseline_seconds, median_seconds
-from kinecue.encoding.orders import row_order
-from kinecue.encoding.picture import pictures
-from kinecue.io import load_takes, write_labels, write_recording
+from kinecue.io import write_labels, write_recording
+from kinecue.models.vgg16.encoding.orders import row_order
+from kinecue.models.vgg16.encoding.picture import pictures
 from kinecue.synthetic import perform
+from kinecue.takes.discovery import load_takes
 
 WINDOW, THREADS, PUSHES = 40, 2, 60
 # OAD's rate.
@@ -69,7 +70,7 @@ def pushing(model):
     baseline = baseline_seconds()
     yield Row("The paper's network in PyTorch, fp32", "one window", baseline, note="the baseline")
     seconds = {"OpenVINO": push_seconds(model)}
-    with mock.patch("kinecue.detection.vgg16.find_spec", return_value=None):
+    with mock.patch("kinecue.models.vgg16.scorer.find_spec", return_value=None):
         seconds["ONNX Runtime"] = push_seconds(model)
     for runtime, each in seconds.items():
         note = f"{baseline / each:.1f} times faster than the baseline's {duration(baseline)}"

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from kinecue.detection.model_file import open_session
+from kinecue.runtime.model_file import open_session
 
 JOINTS, CLASSES = 25, 11
 VGG16 = ((64, 64), (128, 128), (256, 256, 256), (512, 512, 512), (512, 512, 512))

@@ -16,7 +16,7 @@ import numpy as np
 import kinecue
 from benchmarks.measure import KINECUE, Row, fastest, print_table, run
 from kinecue.core.events import Segment
-from kinecue.io.writing import write_chunks
+from kinecue.io.recordings.writing import write_chunks
 from kinecue.synthetic import DEMO_MODEL, perform
 from tests.io import samples
 

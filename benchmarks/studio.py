@@ -21,7 +21,7 @@ from playwright.sync_api import Page, sync_playwright
 from websockets.sync.client import connect
 
 from benchmarks.measure import KINECUE, Row, duration, fastest, print_table
-from kinecue.io.writing import write_chunks, write_labels
+from kinecue.io.recordings.writing import write_chunks, write_labels
 from kinecue.synthetic import perform
 
 MINUTES = {"1 minute": 1, "10 minutes": 10, "3 hours": 180}

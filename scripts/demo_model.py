@@ -4,7 +4,7 @@ import click
 
 from kinecue import synthetic
 from kinecue.cli.progress import progress_bars
-from kinecue.training.options import TrainOptions
+from kinecue.models.options import TrainOptions
 from kinecue.training.pipeline import train_takes
 
 # The demo and the tests use lower seeds, so the model has seen none of their performers.

@@ -41,8 +41,8 @@ def command(*arguments):
     ("code", "runtime"),
     [
         ("from kinecue import Detector", "onnxruntime"),
-        ("import kinecue.detection.model_file", "onnxruntime"),
-        ("import kinecue.detection.vgg16; import openvino", "openvino"),
+        ("import kinecue.runtime.model_file", "onnxruntime"),
+        ("import kinecue.models.vgg16.scorer; import openvino", "openvino"),
     ],
 )
 def test_telemetry_is_switched_off_before_a_runtime_is_imported(code, runtime, tmp_path):

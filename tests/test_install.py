@@ -1,16 +1,16 @@
-"""Kinecue as a user gets it: installed by pip into a new environment, far from this checkout."""
+"""Kinecue as a user gets it: installed into a new environment, far from this checkout."""
 
 import os
 import shlex
 import subprocess
 import sys
 import sysconfig
-import venv
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+UV = (sys.executable, "-m", "uv")
 
 pytestmark = pytest.mark.slow
 
@@ -30,15 +30,15 @@ def succeed(*command, folder):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_kinecue_runs_the_demo_and_with_its_extra_trains_on_it(source, tmp_path):
     if source == "wheel":
-        succeed(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT, folder=tmp_path)
+        succeed(*UV, "build", "--wheel", "--out-dir", tmp_path, ROOT, folder=tmp_path)
         url = next(tmp_path.glob("*.whl")).as_uri()
     elif (ROOT / ".git").exists():
-        url = ROOT.as_uri().replace("file://", "git+file://localhost")  # Older pips refuse a URL with no host.
+        url = f"git+{ROOT.as_uri()}"
     else:
         pytest.skip("this is not a git checkout")
-    venv.create(tmp_path / "env", with_pip=True)
+    succeed(*UV, "venv", "--python", sys.executable, "env", folder=tmp_path)
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": tmp_path / "env"}))
-    install = (scripts / "python", "-m", "pip", "install", "--no-compile", "-c", ROOT / "constraints.txt")
+    install = (*UV, "pip", "install", "--python", tmp_path / "env")
 
     succeed(*install, f"kinecue @ {url}", folder=tmp_path)
     output = succeed(scripts / "kinecue", "demo", folder=tmp_path)

@@ -12,26 +12,26 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 if TYPE_CHECKING:
     from kinecue.core.errors import KinecueError, KinecueWarning
     from kinecue.core.events import Event, Segment
-    from kinecue.core.layout import Layout
     from kinecue.core.recording import Recording
-    from kinecue.detection.detector import Detector
-    from kinecue.encoding import encode
+    from kinecue.core.skeletons.layout import Layout
     from kinecue.evaluation.evaluate import evaluate
     from kinecue.io import read, read_labels
+    from kinecue.models.detector import Detector
+    from kinecue.models.vgg16.encoding.encode import encode
     from kinecue.training.api import train
     from kinecue.training.cross_validation import cross_validate
 
 # Resolved on first use, so that `kinecue --help` loads neither NumPy nor a runtime.
 _HOMES = {
-    "Detector": "detection.detector",
+    "Detector": "models.detector",
     "Event": "core.events",
     "KinecueError": "core.errors",
     "KinecueWarning": "core.errors",
-    "Layout": "core.layout",
+    "Layout": "core.skeletons.layout",
     "Recording": "core.recording",
     "Segment": "core.events",
     "cross_validate": "training.cross_validation",
-    "encode": "encoding",
+    "encode": "models.vgg16.encoding.encode",
     "evaluate": "evaluation.evaluate",
     "read": "io",
     "read_labels": "io",

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from kinecue.core import workers
-from kinecue.core.jobs import Executor, Task
+from kinecue.jobs import workers
+from kinecue.jobs.executor import Executor, Task
 from tests.cli.commands import refusal, run, save_take, start
 
 distributed = pytest.importorskip("distributed")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from kinecue.cli.demo import SEEDS
-from kinecue.io import load_takes
+from kinecue.takes.discovery import load_takes
 from scripts import demo_model
 from tests.cli.commands import refusal, run
 

@@ -5,9 +5,9 @@ import numpy as np
 
 from kinecue import Layout, Recording, Segment
 from kinecue.core.recording import Take
-from kinecue.detection.scores import ScoreLog
 from kinecue.evaluation.outcome import Outcome, outcome_of, respelled
 from kinecue.evaluation.result import Evaluation
+from kinecue.runtime.score_log import ScoreLog
 
 CLASSES = ("a", "b")
 IDLE, A, B, FAINT_A = [0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8], [0.6, 0.3, 0.1]

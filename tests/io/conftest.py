@@ -12,13 +12,3 @@ def recording():
     whole = perform(3, seconds=2).recording.slice(0, 12)
     joints = np.where(np.isnan(whole.joints), np.float32(0.5), whole.joints)
     return replace(whole, times=np.arange(12) / 30, joints=joints)
-
-
-@pytest.fixture
-def save(tmp_path):
-    def write(text, name="take.csv"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        return tmp_path / name
-
-    return write

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kinecue import KinecueError, KinecueWarning, Segment, read, read_labels
-from kinecue.io.inspection import inspect
+from kinecue.io.options import ReadOptions
+from kinecue.results.inspection import inspect
 from tests.io import samples
 
 SEGMENTS = [Segment(0.5, 1.2, "wave"), Segment(2.0, 3.1, "sit down"), Segment(3.1, 4.0, "wave")]
@@ -87,7 +88,7 @@ def test_a_mutated_file_is_read_or_refused(recording, tmp_path, name):
             data = data[:at] + piece + data[at + length :]
         file.write_bytes(data)
         with suppress(KinecueError), warnings.catch_warnings(action="ignore", category=KinecueWarning):
-            json.dumps(inspect(path, fps=30), allow_nan=False)
+            json.dumps(inspect(path, ReadOptions(fps=30)), allow_nan=False)
 
     check()
 

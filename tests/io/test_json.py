@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kinecue import KinecueError, read
-from kinecue.io.inspection import inspect
+from kinecue.results.inspection import inspect
 
 POSES = (np.arange(3 * 17 * 2).reshape(3, 17, 2) * 7 + 100.5).tolist()
 NAMES = [

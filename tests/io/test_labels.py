@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from kinecue import KinecueError, KinecueWarning, Segment, read_labels
-from kinecue.io.inspection import inspect
+from kinecue.results.inspection import inspect
 from tests.io import samples
 
 CLEAN = "label,start,end\nwave,0.5,1.2\nsaluté,62,63.4\n"

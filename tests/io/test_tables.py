@@ -3,8 +3,8 @@ import pytest
 
 from kinecue import KinecueError, KinecueWarning, read
 from kinecue.io import read_chunks, write_recording
-from kinecue.io.inspection import inspect
 from kinecue.io.tables import blocks
+from kinecue.results.inspection import inspect
 
 CLEAN = "time,head_x,head_y,neck_x,neck_y\n0.0,0.5,1.25,-0.25,1200.5\n0.04,0.75,1.5,,\n0.08,1,2,3,4\n"
 JOINTS = [[[0.5, 1.25], [-0.25, 1200.5]], [[0.75, 1.5], [np.nan] * 2], [[1, 2], [3, 4]]]

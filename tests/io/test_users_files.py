@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from kinecue import KinecueError
-from kinecue.io.inspection import inspect
-from kinecue.io.options import Options
-from kinecue.io.reading import examine
+from kinecue.io.options import ReadOptions
+from kinecue.io.recordings.reading import examine
+from kinecue.results.inspection import inspect
 
 # A file whose index allows a refusal, and the cause that ours must name.
 REFUSED = {
@@ -122,7 +122,7 @@ def test_a_refusal_is_allowed_and_names_its_cause(index, name):
 
 
 def test_a_chosen_column_of_an_elan_export_is_read(index):
-    segments = inspect(index["tab_column_per_tier.txt"]["path"], tier="ID_1_Gesture_R1")["segments"]
+    segments = inspect(index["tab_column_per_tier.txt"]["path"], ReadOptions.of(tier="ID_1_Gesture_R1"))["segments"]
     assert len(segments) == 6
     assert (segments[0]["label"], segments[0]["start"], segments[0]["end"]) == ("Out_arm", 0.267, 1.21)
 
@@ -153,4 +153,4 @@ def test_ids_that_a_float_would_merge_stay_two_bodies(index):
 @pytest.mark.parametrize("name", ["freebvh.bvh", "kinect_openni.bvh"])
 def test_bvh_positions_agree_with_pybvh(index, name):
     theirs = pytest.importorskip("pybvh").read_bvh_file(index[name]["path"], world_up="+y").joint_positions()
-    np.testing.assert_allclose(examine(index[name]["path"], Options()).recording.joints[:, 0], theirs, atol=1e-3)
+    np.testing.assert_allclose(examine(index[name]["path"], ReadOptions()).recording.joints[:, 0], theirs, atol=1e-3)

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from kinecue import Detector, read
 from kinecue.cli.main import main
-from kinecue.core.axes import turn
-from kinecue.core.layouts import layout_from_names
+from kinecue.core.skeletons.axes import turn
+from kinecue.core.skeletons.layouts import layout_from_names
 from kinecue.io import write_recording
 from kinecue.synthetic import perform
 from tests.io import samples

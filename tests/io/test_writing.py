@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from kinecue import Recording, Segment, read, read_labels
-from kinecue.core.layouts import KNOWN, get_layout, layout_from_names
-from kinecue.io import own, write_elan, write_labels, write_recording
-from kinecue.io.cells import usual_spellings
-from kinecue.io.options import Options
-from kinecue.io.parsed import Poses
+from kinecue.core.skeletons.layouts import KNOWN, get_layout, layout_from_names
+from kinecue.io import write_elan, write_labels, write_recording
+from kinecue.io.formats import kinecue_csv as own
+from kinecue.io.options import ReadOptions
+from kinecue.io.poses import Poses
+from kinecue.io.recordings.writing import drop_unfinished_row
 from kinecue.io.tables import reader
-from kinecue.io.writing import drop_unfinished_row
+from kinecue.io.text.cells import usual_spellings
 
 TRICKY = ["=1+1", "<b>", "-x", "@a", "'=1", "a,b", 'say "hi"', "a;b", "1.50", "two\nlines", "NA", "start"]
 TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"], exclude_characters="\xa0"), min_size=1, max_size=8)
@@ -52,7 +53,7 @@ def test_the_short_cut_reads_what_the_general_reader_reads(recording, tmp_path, 
     joints[2, 0, [0, 1, 24]] = joints[4] = np.nan
     ids = np.where(np.arange(12)[:, None] == 4, "", body)
     write_recording(Recording(recording.times, joints, ids, recording.layout), tmp_path / "a.csv")
-    quick, (general,) = own.read(tmp_path / "a.csv", Options()), reader.read(tmp_path / "a.csv", Options())
+    quick, (general,) = own.read(tmp_path / "a.csv", ReadOptions()), reader.read(tmp_path / "a.csv", ReadOptions())
     assert isinstance(quick, Poses)
     np.testing.assert_equal(quick._asdict(), general._asdict())
 

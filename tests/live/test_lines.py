@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from kinecue.core.events import Event, TickScores
 from kinecue.live import lines
 from kinecue.live.lines import LineSink
 
@@ -22,15 +23,19 @@ class Stuck(io.BytesIO):
         return super().write(data[:7])
 
 
+def message(kind, number):
+    return TickScores(number, "a", {}) if kind == "scores" else Event(kind, number, "wave", "a", 0, None, 1, 0)
+
+
 def flood(monkeypatch, patient):
     monkeypatch.setattr(lines, "BACKLOG", 20)
     stream = Stuck()
     sink = LineSink("test", stream, patient)
-    sink.send({"type": "scores"})
+    sink.send(message("scores", 0))
     stream.tried.wait()
     for i in range(100):
         for kind in ("start", "scores", "end"):
-            sink.send({"type": kind, "id": i})
+            sink.send(message(kind, i))
     ready = sink.wait(0)
     stream.freed.set()
     assert sink.wait(60, until_sent=True)
@@ -40,7 +45,7 @@ def flood(monkeypatch, patient):
 
 def test_a_stuck_reader_loses_scores_first_and_never_half_an_event(monkeypatch):
     ready, dropped, got = flood(monkeypatch, patient=False)
-    starts, scores, ends = ([m["id"] for m in got if m["type"] == kind] for kind in ("start", "scores", "end"))
+    starts, scores, ends = ([m.get("id") for m in got if m["type"] == kind] for kind in ("start", "scores", "end"))
     assert ready
     assert starts == ends
     assert len(scores) < len(starts) < 20
@@ -59,7 +64,7 @@ def test_a_full_disk_is_a_failure_and_a_closed_pipe_is_not(code, failed):
             raise OSError(code, "broken")
 
     sink = LineSink("test", Broken())
-    sink.send({"type": "start", "id": 1})
+    sink.send(message("start", 1))
     assert sink.wait(60, until_sent=True)
     assert (sink.dead, bool(sink.failure)) == (True, failed)
     sink.close()

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kinecue.core.events import TickScores
+
 pytest.importorskip("pythonosc")
 
 from pythonosc.osc_message import OscMessage
@@ -84,9 +86,9 @@ def test_events_and_scores_are_sent_as_documented():
         udp.bind(("127.0.0.1", 0))
         udp.settimeout(PATIENCE)
         sink = endpoints.sink(f"osc://127.0.0.1:{udp.getsockname()[1]}")
-        sink.send(Event("start", 1, "wave", "Zoë", 1.1, None, 0.5, 1.3).to_dict())
-        sink.send(Event("end", 1, "wave", "Zoë", 1.0, 2.1, 0.75, 1.3, 2.6).to_dict())
-        sink.send({"type": "scores", "time": 0.1, "body": "a", "scores": {"background": 0.25, "wave": 0.75}})
+        sink.send(Event("start", 1, "wave", "Zoë", 1.1, None, 0.5, 1.3))
+        sink.send(Event("end", 1, "wave", "Zoë", 1.0, 2.1, 0.75, 1.3, 2.6))
+        sink.send(TickScores(0.1, "a", {"background": 0.25, "wave": 0.75}))
         got = [OscMessage(udp.recv(1024)) for _ in range(3)]
     assert [(message.address, *message.params) for message in got] == [
         ("/kinecue/start", 1, "wave", "Zoë", 1.1, 0.5, 1.3),

@@ -18,7 +18,7 @@ def through(model, items, **settings):
     pipeline = Pipeline(model, Source("test", skeleton(), "pipe"), sent.append, **settings)
     for item in items:
         pipeline.step(item)
-    return sent
+    return [message.to_dict() for message in sent]
 
 
 def test_senders_keep_their_own_clocks_and_a_hangup_closes_only_its_events(model):
@@ -81,7 +81,7 @@ def test_time_in_milliseconds_is_pointed_out(model, caplog):
 
 
 def test_bodies_and_senders_that_leave_hold_no_memory(model):
-    pipeline, blocks = Pipeline(model, Source("test", skeleton(), "sensor"), len), []
+    pipeline, blocks = Pipeline(model, Source("test", skeleton(), "sensor"), id), []
     for sender in range(3):
         for i in range(sender * 300, (sender + 1) * 300):
             pipeline.step(Frame(i / 10, {str(i): POSE}))

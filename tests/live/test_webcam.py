@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from kinecue import KinecueError
+from kinecue.io.options import ReadOptions
 from kinecue.live.endpoints import Endpoints
 from tests.live.wire import PATIENCE
 
@@ -33,7 +34,7 @@ def test_a_camera_gives_its_newest_pose_until_it_is_unplugged(real_data, monkeyp
     camera = Camera(cv2.VideoCapture(str(real_data("users-files") / "video" / "balancing_cam01.mp4")).read()[1])
     monkeypatch.setattr(cv2, "VideoCapture", {1: camera}.get)
     with Endpoints() as endpoints:
-        source = endpoints.source("webcam:1", pose_model=real_data("pose_landmarker_full.task"))
+        source = endpoints.source("webcam:1", reading=ReadOptions(pose_model=real_data("pose_landmarker_full.task")))
         first, second = source.get(PATIENCE), source.get(PATIENCE)
         assert first.time < second.time
         assert np.isfinite(second.bodies["0"]).sum() == 33 * 3

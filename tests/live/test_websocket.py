@@ -4,6 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from kinecue import Event
+
 pytest.importorskip("websockets")
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -69,7 +71,7 @@ def test_a_receiver_that_never_reads_is_dropped_and_the_others_get_everything(ca
         dead, _ = handshake(sink.name, "localhost")
         with dead, connect(sink.name) as alive:
             for i in range(200):
-                sink.send({"type": "end", "id": i, "label": "x" * 100_000})
+                sink.send(Event("end", i, "x" * 100_000, "a", 0, 1, 1, 0, 1))
                 assert json.loads(alive.recv(PATIENCE))["id"] == i
     assert caplog.text.count("gets no more") == 1
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kinecue import KinecueError
-from kinecue.core.axes import infer_up
+from kinecue.core.skeletons.axes import infer_up
 from kinecue.synthetic import GESTURES, perform
 
 

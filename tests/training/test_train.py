@@ -9,12 +9,12 @@ from click.testing import CliRunner
 import kinecue
 from kinecue import Detector, KinecueError, KinecueWarning
 from kinecue.cli.main import main
-from kinecue.core.layout import Layout
+from kinecue.core.skeletons.layout import Layout
 from kinecue.io import write_labels, write_recording
+from kinecue.models.options import TrainOptions
+from kinecue.models.stream.fit import stages as fit
 from kinecue.synthetic import perform
-from kinecue.training.options import TrainOptions
 from kinecue.training.pipeline import train_takes
-from kinecue.training.stream import fit
 
 pytestmark = pytest.mark.filterwarnings("ignore:few examples")
 SQUATS = [("squat", 1.5)] * 3

@@ -12,7 +12,7 @@ from kinecue.cli.output import printable
 from kinecue.cli.progress import progress_bars
 
 if TYPE_CHECKING:
-    from kinecue.core.jobs import Executor, Result, Task
+    from kinecue.jobs.executor import Executor, Result, Task
 
 _OPTIONS = (
     click.option("--jobs", "-j", type=int, default=1, metavar="N", help="Work on N recordings at a time."),
@@ -32,7 +32,7 @@ def bars_if(wanted: bool) -> AbstractContextManager[Callable[[str, int, int], No
     return progress_bars() if wanted and sys.stderr.isatty() else nullcontext()
 
 
-def successes(executor: "Executor", tasks: Sequence["Task"], stage: str, failures: list[str]) -> Iterator["Result"]:
+def successes(executor: Executor, tasks: Sequence[Task], stage: str, failures: list[str]) -> Iterator[Result]:
     """The results of the tasks that succeed, in order. The others are added to `failures`, for `finish`.
 
     `stage` names the progress bar. Without one there is no bar.

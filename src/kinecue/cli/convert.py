@@ -1,7 +1,7 @@
 """`kinecue convert`: any recording or labels, in Kinecue's own formats."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,6 +9,9 @@ from kinecue.cli.batch import finish, job_options, successes
 from kinecue.cli.options import label_options, reading_options
 from kinecue.cli.output import emit, printable
 from kinecue.core.errors import KinecueError
+
+if TYPE_CHECKING:
+    from kinecue.io.options import ReadOptions
 
 
 @click.command("convert")
@@ -18,22 +21,24 @@ from kinecue.core.errors import KinecueError
 @reading_options
 @label_options
 def command(
-    paths: tuple[Path, ...], output: Path, jobs: int, cluster: str | None, resume: str | None, **options: Any
+    paths: tuple[Path, ...], output: Path, jobs: int, cluster: str | None, resume: str | None, **stated: Any
 ) -> None:
     """Save recordings as Kinecue's own CSV, with their labels beside them. Prints the files written.
 
     PATH is a recording, a video, or a folder of them. Several go into the folder OUT, and a rerun skips those that are
     done. One file of labels or detections becomes OUT.csv, or OUT.eaf for ELAN.
     """
-    from kinecue.core.jobs import Executor, Task
-    from kinecue.io.conversion import convert, labels_of
+    from kinecue.io.options import ReadOptions
+    from kinecue.jobs.executor import Executor, Task
+    from kinecue.takes.conversion import convert, labels_of
 
+    options = ReadOptions.of(**stated)
     to_file = output.suffix.lower() in (".csv", ".eaf") and not output.is_dir()
     targets = _targets(paths, output, to_file, options)
     sources, tasks = labels_of(list(targets), options), []
     for path, target in targets.items():
         source = sources.get(path)
-        inputs = path, source and source.labels, options["layout"], options["pose_model"]
+        inputs = path, source and source.labels, *options.files
         outputs = (target, target.with_suffix(".labels.csv")) if source else (target,)
         tasks.append(Task(str(path), convert, (path, target, options, source), inputs, outputs))
     executor = Executor(jobs, cluster, resume or (None if to_file else output / ".kinecue"))
@@ -43,17 +48,17 @@ def command(
     finish(failures, len(tasks))
 
 
-def _targets(paths: tuple[Path, ...], output: Path, to_file: bool, options: dict[str, Any]) -> dict[Path, Path]:
+def _targets(paths: tuple[Path, ...], output: Path, to_file: bool, options: ReadOptions) -> dict[Path, Path]:
     """The file that each input becomes. A folder's subfolders are kept."""
-    from kinecue.io import find_recordings
     from kinecue.io.registry import is_recording
+    from kinecue.takes.discovery import find_recordings
 
     if output.suffix and not (to_file or output.is_dir()) and len(paths) == 1 and not paths[0].is_dir():
         raise KinecueError(f"{output}: name a .csv file, an .eaf file for labels, or a folder.")
     targets: dict[Path, Path] = {}
     for path in paths:
         if path.is_dir() and not is_recording(path):
-            found = find_recordings(path, **options)
+            found = find_recordings(path, options)
             # What an earlier run wrote is not converted again.
             new = [each for each in found if not each.resolve().is_relative_to(output.resolve())]
             new = new or [each for each in found if each.suffix.lower() != ".csv"] or found

@@ -25,8 +25,8 @@ def command(folder: Path) -> None:
 
     from kinecue.cli.detections import table_lines
     from kinecue.evaluation.evaluate import evaluate
-    from kinecue.evaluation.report import report_html
     from kinecue.io import write_labels, write_recording
+    from kinecue.results.report import report_html
     from kinecue.synthetic import DEMO_MODEL, perform
 
     takes = []

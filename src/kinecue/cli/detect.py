@@ -3,7 +3,7 @@
 import gc
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,6 +12,9 @@ from kinecue.cli.options import reading_options
 from kinecue.cli.output import emit
 from kinecue.cli.sensitivity import sensitivity_option
 from kinecue.core.errors import KinecueError
+
+if TYPE_CHECKING:
+    from kinecue.io.options import ReadOptions
 
 
 @click.command("detect")
@@ -37,7 +40,7 @@ def command(
     jobs: int,
     cluster: str | None,
     resume: str | None,
-    **reading: Any,
+    **stated: Any,
 ) -> None:
     """Find a model's actions in recordings, exactly as it would live.
 
@@ -45,12 +48,14 @@ def command(
     """
     from kinecue.cli import detections
     from kinecue.core.events import Segment
-    from kinecue.core.jobs import Executor
-    from kinecue.detection.batch import Model, detection_tasks
+    from kinecue.io.options import ReadOptions
+    from kinecue.jobs.detection import Model, detection_tasks
+    from kinecue.jobs.executor import Executor
 
     gc.freeze()  # Searching the imports for garbage, above all at exit, would add a tenth to a short run.
     if elan and not output:
         raise KinecueError("--elan needs a folder to write to. Add -o DIR.")
+    reading = ReadOptions.of(**stated)
     executor = Executor(jobs, cluster, resume or (output and output / ".kinecue"))
     opened = Model.of(model, sensitivity)
     paths = _find(recordings, reading)
@@ -84,18 +89,18 @@ def command(
     finish(failures, len(paths))
 
 
-def _find(names: tuple[str, ...], reading: dict[str, Any]) -> list[Path]:
+def _find(names: tuple[str, ...], reading: ReadOptions) -> list[Path]:
     """A name that does not exist stays in the list, to fail in its turn like any other bad file."""
-    from kinecue.io import find_recordings
+    from kinecue.takes.discovery import find_recordings
 
     paths = list(map(Path, names))
     existing = [path for path in paths if path.exists()]
-    return (find_recordings(existing, **reading) if existing else []) + [path for path in paths if not path.exists()]
+    return (find_recordings(existing, reading) if existing else []) + [path for path in paths if not path.exists()]
 
 
 def _check_scores(scores: Path, recordings: list[Path], overwrite: bool) -> None:
     """`--scores *.csv` would otherwise write over the first recording."""
-    from kinecue.detection.score_file import HEADER
+    from kinecue.jobs.score_file import HEADER
 
     if len(recordings) > 1:
         raise KinecueError(f"--scores takes one recording, not {len(recordings)}. Run them one at a time.")

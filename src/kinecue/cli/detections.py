@@ -10,7 +10,7 @@ from pathlib import Path
 from kinecue.cli.output import table
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import Segment
-from kinecue.io.text import csv_cell
+from kinecue.io.text.files import csv_cell
 
 COLUMNS = ("recording", "body", "label", "start", "end", "confidence", "detected_at")
 

@@ -33,6 +33,6 @@ def command(recording: str, output: str, **options: Any) -> None:
 
     Each joint is a row and each frame a column. x, y and z are red, green and blue.
     """
-    from kinecue.encoding import encode
+    from kinecue.models.vgg16.encoding.encode import encode
 
     encode(recording, output, **options)

@@ -44,7 +44,7 @@ def command(paths: tuple[str, ...], as_json: bool, report: Path | None, by: str 
         evaluation = _cross_validate(paths, by, settings) if by else _evaluate(paths, settings)
     figures, failures = evaluation.to_dict(), list(evaluation.failures)
     if report:
-        from kinecue.evaluation.report import write_report
+        from kinecue.results.report import write_report
 
         try:
             write_report(evaluation, report)
@@ -58,11 +58,11 @@ def _evaluate(paths: tuple[str, ...], settings: dict[str, Any]) -> Any:
     from inspect import signature
 
     from kinecue.evaluation.evaluate import evaluate
-    from kinecue.io.options import Options
+    from kinecue.io.options import OPTION_NAMES
 
     if len(paths) < 2:
         raise click.UsageError("Give a MODEL and then its DATA, or --cross-validate.")
-    if extra := sorted(settings.keys() - {*Options._fields, *signature(evaluate).parameters.keys() - {"model"}}):
+    if extra := sorted(settings.keys() - {*OPTION_NAMES, *signature(evaluate).parameters.keys() - {"model"}}):
         raise KinecueError(f"--{extra[0].replace('_', '-')} is for training, so it applies to --cross-validate only.")
     return evaluate(paths[0], paths[1:], **settings)
 
@@ -76,7 +76,7 @@ def _cross_validate(paths: tuple[str, ...], by: str, settings: dict[str, Any]) -
 
 
 def _lines(figures: dict[str, Any]) -> list[str]:
-    from kinecue.evaluation import tables
+    from kinecue.results import tables
 
     title = printable(f"{figures['model']}: {tables.extent(figures)}")
     return [title, "", *table(tables.overall(figures), "<><"), "", *table(tables.per_class(figures), "<>>>>>>>>")]

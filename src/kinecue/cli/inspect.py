@@ -21,9 +21,10 @@ def command(path: str, as_json: bool, picture: str | None, **options: Any) -> No
     """
     import json
 
-    from kinecue.io.inspection import inspect
+    from kinecue.io.options import ReadOptions
+    from kinecue.results.inspection import inspect
 
-    facts = _model_facts(path) if path.lower().endswith(".onnx") else inspect(path, picture=picture, **options)
+    facts = _model_facts(path) if path.lower().endswith(".onnx") else inspect(path, ReadOptions.of(**options), picture)
     describe = {"labels": _labels, "folder": _folder, "model": _model}.get(facts["format"], _recording)
     advice = [printable(message) for message in facts.get("unknown", {}).values()]
     emit([json.dumps(facts)] if as_json else describe(facts) + (["", *advice] if advice else []))
@@ -40,7 +41,7 @@ def _counts(classes: dict[str, int]) -> str:
 
 
 def _recording(facts: dict[str, Any]) -> list[str]:
-    from kinecue.io.text import listed
+    from kinecue.io.text.files import listed
 
     looks = f"not stated; the poses look {facts['looks_up']} up" if facts["looks_up"] else None
     bodies = f"{facts['bodies']} ({listed(facts['body_ids'])}), at most {facts['most_bodies_at_once']} at once"
@@ -64,7 +65,7 @@ def _recording(facts: dict[str, Any]) -> list[str]:
 
 
 def _model_facts(path: str) -> dict[str, Any]:
-    from kinecue.detection.model_file import read_info
+    from kinecue.runtime.model_file import read_info
 
     info = read_info(path)
     fields = {name: getattr(info, name) for name in ("kind", "classes", "dims", "rate", "lookahead", "up")}

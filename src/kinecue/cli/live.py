@@ -13,7 +13,7 @@ from kinecue.cli.sensitivity import sensitivity_option
 from kinecue.core.errors import KinecueError
 
 if TYPE_CHECKING:
-    from kinecue.live.sink import Message
+    from kinecue.core.events import Message
 
 
 @click.command("live")
@@ -84,24 +84,25 @@ def command(
     Senders' joints are the model's, unless --layout says otherwise. A malformed frame is reported and skipped. Ctrl-C
     closes open events and stops.
     """
-    from kinecue.detection.model_file import read_info
+    from kinecue.io.options import ReadOptions
     from kinecue.live.endpoints import Endpoints
     from kinecue.live.frames import Skeleton
     from kinecue.live.guard import Guard
     from kinecue.live.pipeline import Pipeline, run
+    from kinecue.runtime.model_file import read_info
 
     info = read_info(model)
     targets = tuple(dict.fromkeys(targets or ["-"]))
     if Path(origin).is_file() and any(Path(to).is_file() and Path(to).samefile(origin) for to in targets):
         raise KinecueError(f"{origin}: it cannot be both the source and a sink.")
 
-    def emit(message: "Message") -> None:
+    def emit(message: Message) -> None:
         for sink in sinks:
             sink.send(message)
 
     with _messages_on_stderr(), Endpoints(Guard(token, allow_origin, local_pages=True)) as endpoints:
         expected = Skeleton(info.frame_layout, info.dims, info.up)
-        source = endpoints.source(origin, expected, speed or float("inf"), **reading)
+        source = endpoints.source(origin, expected, speed or float("inf"), ReadOptions.of(**reading))
         settings: dict[str, Any] = {"scores": scores, "body": body, "lock": lock, "silence": silence}
         pipeline = Pipeline(model, source, emit, sensitivity=sensitivity, **settings)
         # With one sink and a source that can wait, holding up the stream harms nobody.

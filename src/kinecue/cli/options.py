@@ -29,9 +29,9 @@ _LABELS = (
 )
 
 
-def reading_options(command: Command) -> Command:
+def reading_options[Command: Callable[..., Any]](command: Command) -> Command:
     return reduce(lambda decorated, option: option(decorated), reversed(_READING), command)
 
 
-def label_options(command: Command) -> Command:
+def label_options[Command: Callable[..., Any]](command: Command) -> Command:
     return reduce(lambda decorated, option: option(decorated), reversed(_LABELS), command)

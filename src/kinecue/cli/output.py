@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.files import is_closed_pipe
 
 
 def printable(text: str) -> str:
@@ -24,7 +25,7 @@ def table(rows: Sequence[Sequence[str]], align: str) -> list[str]:
         padding = " " * (width - _width(cell))
         return cell + padding if side == "<" else padding + cell
 
-    return ["  ".join(map(padded, row, widths, align)).rstrip() for row in cells]
+    return ["  ".join(map(padded, row, widths, align, strict=False)).rstrip() for row in cells]
 
 
 def _width(text: str) -> int:
@@ -44,8 +45,8 @@ def emit(lines: Sequence[str]) -> None:
             rest = rest[sys.stdout.buffer.write(rest) :]
         sys.stdout.buffer.flush()
     except OSError as error:
-        if error.errno == errno.EPIPE:
-            raise
+        if is_closed_pipe(error):
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
         # Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise KinecueError(f"the results cannot be written: {error.strerror or error}.") from error

@@ -18,12 +18,22 @@ from kinecue.core.errors import require
 @click.option("--token", envvar="KINECUE_TOKEN", show_envvar=True, help="A secret that every client must give.")
 @click.option("--browser/--no-browser", default=True, help="Open the page.")
 @reading_options
-def command(folder: Path, **settings: Any) -> None:
+def command(
+    folder: Path,
+    source: str | None,
+    sinks: tuple[str, ...],
+    host: str,
+    port: int,
+    token: str | None,
+    browser: bool,
+    **reading: Any,
+) -> None:
     """Record, label, train and watch in a web page.
 
     DIR is a plain folder of CSV files that the other commands read too. It is made if it does not exist.
     """
     require("live", "The studio", "starlette", "uvicorn")
-    from kinecue.live.studio.server import serve
+    from kinecue.io.options import ReadOptions
+    from kinecue.studio.server import serve
 
-    serve(folder, **settings)
+    serve(folder, host, port, token, browser, source, sinks, ReadOptions.of(**reading))

@@ -7,9 +7,10 @@ import click
 
 from kinecue.cli.options import label_options, reading_options
 from kinecue.cli.output import emit, printable
+from kinecue.models.kinds import KINDS
 
 _OPTIONS = (
-    click.option("--model", type=click.Choice(["stream", "vgg16"]), help="stream (default), or the paper's vgg16."),
+    click.option("--model", type=click.Choice(list(KINDS)), help="stream (default), or the paper's vgg16."),
     click.option("--lookahead", type=float, metavar="SECONDS", help="How far the model may look ahead. [default: 0.5]"),
     click.option("--epochs", type=int, metavar="N", help="Passes over the takes. [default: chosen from the data]"),
     click.option("--seed", type=int, metavar="N", help="The same seed and takes give the same model. [default: 0]"),

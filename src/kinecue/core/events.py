@@ -1,9 +1,11 @@
 """Labelled spans of time, and the live messages that announce them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 BACKGROUND = "background"
+# Label times and frame times that are equal on paper can differ by their rounding in a file.
+ROUNDING = 1e-4
 
 
 @dataclass(frozen=True, order=True)
@@ -25,7 +27,7 @@ class Segment:
     def duration(self) -> float:
         return self.end - self.start
 
-    def overlap(self, other: "Segment") -> float:
+    def overlap(self, other: Segment) -> float:
         """Seconds that the two intervals share."""
         return max(0.0, min(self.end, other.end) - max(self.start, other.start))
 
@@ -53,3 +55,20 @@ class Event:
         if self.type == "start":
             del fields["ended_at"]
         return fields
+
+
+@dataclass(frozen=True)
+class TickScores:
+    """One body's probabilities at one tick, by label, with background first."""
+
+    type: Literal["scores"] = field(default="scores", init=False)
+    time: float
+    body: str
+    scores: dict[str, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+type Message = Event | TickScores
+"""Everything that a live sink is sent. Only events must never be dropped alone."""

@@ -1,5 +1,6 @@
 """Writing files whole or not at all."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,11 @@ from pathlib import Path
 from kinecue.core.errors import KinecueError
 
 StrPath = str | os.PathLike[str]
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Whether a write failed because its reader has left. Windows reports that as EINVAL, and others as EPIPE."""
+    return isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL)
 
 
 @contextmanager

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kinecue.core.arrays import median
 from kinecue.core.events import Segment
-from kinecue.core.layout import Layout
+from kinecue.core.skeletons.layout import Layout
 
 DEFAULT_BODY = "0"
 """The id of a body that nobody named."""
@@ -48,7 +49,7 @@ class Recording:
         """Body ids, in order of first appearance."""
         return [body for body in dict.fromkeys(self.body_ids.ravel().tolist()) if body]
 
-    def slice(self, start: int, stop: int) -> "Recording":
+    def slice(self, start: int, stop: int) -> Recording:
         """Frames `start` up to `stop`, with their times unchanged."""
         frames = slice(start, stop)
         return replace(self, times=self.times[frames], joints=self.joints[frames], body_ids=self.body_ids[frames])
@@ -74,9 +75,3 @@ def zeros_as_missing(joints: np.ndarray) -> np.ndarray:
     if np.count_nonzero(joints) == joints.size:
         return joints
     return np.where(joints.any(axis=-1, keepdims=True), joints, np.float32("nan"))
-
-
-def median(values: np.ndarray) -> np.ndarray:
-    """The median along the first axis. `np.median` imports `numpy.ma`, which costs a tenth of a command's start-up."""
-    ordered = np.sort(values, axis=0)
-    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2

@@ -6,16 +6,19 @@ from typing import Any
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.files import StrPath
-from kinecue.core.jobs import Executor, Progress, Result, Task
 from kinecue.core.recording import Take
-from kinecue.detection.batch import Model, option_files
-from kinecue.detection.decoder import Sensitivity
-from kinecue.detection.detector import Detector
-from kinecue.detection.model_file import read_info
-from kinecue.detection.scores import ScoreLog
 from kinecue.evaluation.outcome import Outcome, outcome_of, respelled
 from kinecue.evaluation.result import Evaluation
-from kinecue.io import TakeSource, find_takes
+from kinecue.io.options import ReadOptions
+from kinecue.jobs.detection import Model
+from kinecue.jobs.executor import Executor, Progress, Result, Task
+from kinecue.models.detector import Detector
+from kinecue.models.kinds import code, kind_of
+from kinecue.runtime.decoder import Sensitivity
+from kinecue.runtime.model_file import ModelInfo, read_info
+from kinecue.runtime.score_log import ScoreLog
+from kinecue.takes.discovery import find_takes
+from kinecue.takes.source import TakeSource
 
 
 def evaluate(
@@ -36,7 +39,7 @@ def evaluate(
     `keep_going` is left out and listed in the result's `failures`.
     """
     info, executor = read_info(model), Executor(jobs, cluster, resume)
-    sources = find_takes(data, "test", **reading)
+    sources = find_takes(data, "test", ReadOptions.of(**reading))
     failures: list[str] = []
     if info.has_background:
         opened = Model.of(model, sensitivity)
@@ -54,13 +57,20 @@ def evaluate_takes(model: StrPath, takes: Iterable[Take], sensitivity: Sensitivi
     """`evaluate` for takes that are in memory."""
     info = read_info(model)
     if not info.has_background:
-        from kinecue.evaluation.windows import evaluate_windows
-
         if sensitivity:
             raise KinecueError(f"{model}: a paper-protocol model gives no events, so --sensitivity does not apply.")
         return evaluate_windows(model, info, respelled(takes, info.classes))
     detector = Detector(model, sensitivity=sensitivity)
     return _pooled(model, info.classes, (assess(detector, take) for take in takes))
+
+
+def evaluate_windows(model: StrPath, info: ModelInfo, takes: Iterable[Take], **settings: int) -> Evaluation:
+    """A model without a background class gives no events, so only the classes of its windows are counted."""
+    outcomes = (
+        Outcome(take.recording.name, take.recording.duration, labels, 0 * counts, counts, subject=take.subject)
+        for take, labels, counts in code(kind_of(model, info).classify)(model, info, takes, **settings)
+    )
+    return _pooled(model, info.classes, outcomes)
 
 
 def assess(detector: Detector, take: Take) -> Outcome:
@@ -71,7 +81,7 @@ def assess(detector: Detector, take: Take) -> Outcome:
 
 def files_of(source: TakeSource) -> tuple[Any, ...]:
     """What loading a take reads."""
-    return source.path, source.labels, *option_files(source.options._asdict())
+    return source.path, source.labels, *source.options.files
 
 
 def sift(results: Generator[Result], failures: list[str], keep_going: bool) -> Iterator[Any]:

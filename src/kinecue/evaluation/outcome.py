@@ -6,12 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from kinecue.core.events import BACKGROUND, Segment
+from kinecue.core.events import BACKGROUND, ROUNDING, Segment
 from kinecue.core.recording import Take
-from kinecue.detection.scores import ScoreLog
-
-# Label times and frame times that are equal on paper can differ by their rounding in a file.
-ROUNDING = 1e-4
+from kinecue.runtime.score_log import ScoreLog
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +31,7 @@ class Outcome:
         return asdict(self) | {"confusion": self.confusion.tolist(), "action_confusion": self.action_confusion.tolist()}
 
     @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Outcome":
+    def from_dict(cls, fields: dict[str, Any]) -> Outcome:
         fields = fields | {"labels": tuple(fields["labels"])}
         for name in ("confusion", "action_confusion"):
             fields[name] = np.array(fields[name], dtype=np.int64)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinecue.core.recording import median
-from kinecue.io.cells import words
-from kinecue.io.options import TIME_UNITS, Options
+from kinecue.core.arrays import median
+from kinecue.io.options import TIME_UNITS, ReadOptions
+from kinecue.io.text.cells import words
 
 USUAL_RATES = (4.5, 130.0)
 """Frames a second. A unit is inferred only if it is the one that puts the rate in this range."""
@@ -54,7 +54,7 @@ class Pace(NamedTuple):
     """What was made of the clock or, in doubt, what the user must give."""
 
 
-def pace(name: str, clock: np.ndarray, options: Options, *, whole: bool) -> Pace:
+def pace(name: str, clock: np.ndarray, options: ReadOptions, *, whole: bool) -> Pace:
     """The unit of a time column, from the user, its name or its steps. `whole`: it is written without decimals."""
     stated = split_unit(name)[1]
     # Such numbers jump at every minute, and 64-bit floats cannot hold their last digit.

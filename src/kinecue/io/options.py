@@ -1,19 +1,20 @@
 """What a user can tell the readers."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
-from kinecue.core.layout import Layout
+from kinecue.core.skeletons.layout import Layout
 
 TIME_UNITS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ticks": 1e7, "ns": 1e9, "min": 1 / 60, "days": 1 / 86400, "frames": None}
 """How many of each make a second."""
 
 
-class Options(NamedTuple):
-    """The keyword arguments of every reader. Each is needed only where a file cannot tell."""
+@dataclass(frozen=True)
+class ReadOptions:
+    """The keyword arguments of every reader, checked once by `of`. Each is needed only where a file cannot tell."""
 
     fps: float | None = None
     """Frames a second, for recordings and labels that count frames. A file's own time or rate comes first."""
@@ -33,9 +34,9 @@ class Options(NamedTuple):
     """The MediaPipe model that finds poses in a video."""
     labels: StrPath | None = None
     """The file of labels, where it is not named after its recording."""
-    tier: str | Sequence[str] = ()
+    tier: tuple[str, ...] = ()
     """Which ELAN tiers, BORIS subjects, or recordings of a shared file hold the labels."""
-    background: str | Sequence[str] = ()
+    background: tuple[str, ...] = ()
     """Labels that mean that nothing is happening."""
     actor: str | None = None
     """The body that performs the labels that name none."""
@@ -45,10 +46,10 @@ class Options(NamedTuple):
     """The seconds that a label with no duration covers in training, centred on its instant."""
 
     @classmethod
-    def of(cls, **given: Any) -> "Options":
+    def of(cls, **given: Any) -> Self:
         """Checked options. None means not given."""
-        if unknown := sorted(set(given) - set(cls._fields)):
-            raise TypeError(f"unknown reading option {unknown[0]!r}. The options are {', '.join(cls._fields)}.")
+        if unknown := sorted(set(given) - set(OPTION_NAMES)):
+            raise TypeError(f"unknown reading option {unknown[0]!r}. The options are {', '.join(OPTION_NAMES)}.")
         given = {name: value for name, value in given.items() if value is not None}
         for name, value in given.items():
             flag = "--" + name.replace("_", "-")
@@ -63,3 +64,12 @@ class Options(NamedTuple):
         if "actor" in given:
             given["actor"] = str(given["actor"])
         return cls(**given)
+
+    @property
+    def files(self) -> tuple[StrPath, ...]:
+        """The options that may name a file, whose content a result then depends on."""
+        return tuple(name for name in (self.layout, self.pose_model) if name and not isinstance(name, Layout))
+
+
+OPTION_NAMES = tuple(field.name for field in fields(ReadOptions))
+NOTHING_STATED = ReadOptions()

@@ -8,30 +8,30 @@ from typing import Any
 
 from kinecue.core.errors import KinecueError
 
-_TABLE, _LABEL_TABLE = "own:read", "labelling.table:read"
+_TABLE, _LABEL_TABLE = "formats.kinecue_csv:read", "labels.table:read"
 # Each is `(a pattern for the end of the path, module:function)`, and the first that fits wins.
 # A recording's reader is `(path, options) -> Poses | Iterator[Poses]`.
 RECORDINGS = (
-    (r"/joints_s\d\d_e\d\d\.txt", "datasets.utkinect:read"),
-    (r"/\d{4}-[lmr]\.txt", "datasets.pku_mmd:read"),
-    (r"/seq\d+_\d+\.csv", "datasets.precog:read"),
+    (r"/joints_s\d\d_e\d\d\.txt", "benchmarks.utkinect:read"),
+    (r"/\d{4}-[lmr]\.txt", "benchmarks.pku_mmd:read"),
+    (r"/seq\d+_\d+\.csv", "benchmarks.precog:read"),
     (r"\.(csv|tsv|txt)", _TABLE),
-    (r"\.(json|jsonl|ndjson)", "tools.json_poses:read"),
-    (r"\.skeleton", "tools.ntu:read"),
-    (r"\.trc", "tools.trc:read"),
-    (r"\.bvh", "tools.bvh:read"),
-    (r"\.c3d", "tools.c3d:read"),
-    (r"\.np[yz]", "tools.arrays:read"),
-    (r"\.(mp4|mov|avi|mkv|webm|m4v|mpg|mpeg|wmv)", "video:read"),
+    (r"\.(json|jsonl|ndjson)", "formats.json_poses:read"),
+    (r"\.skeleton", "formats.ntu:read"),
+    (r"\.trc", "formats.trc:read"),
+    (r"\.bvh", "formats.bvh:read"),
+    (r"\.c3d", "formats.c3d:read"),
+    (r"\.np[yz]", "formats.numpy_arrays:read"),
+    (r"\.(mp4|mov|avi|mkv|webm|m4v|mpg|mpeg|wmv)", "formats.video:read"),
 )
 # A reader of labels is `(path, options) -> list[Label]`.
 LABELS = (
-    (r"/label/label\.txt", "datasets.oad:read_labels"),
-    (r"/actionlabel\.txt", "datasets.utkinect:read_labels"),
-    (r"/\d{4}-[lmr]\.txt", "datasets.pku_mmd:read_labels"),
+    (r"/label/label\.txt", "benchmarks.oad:read_labels"),
+    (r"/actionlabel\.txt", "benchmarks.utkinect:read_labels"),
+    (r"/\d{4}-[lmr]\.txt", "benchmarks.pku_mmd:read_labels"),
     (r"\.(csv|tsv|txt)", _LABEL_TABLE),
-    (r"\.eaf", "labelling.elan:read"),
-    (r"\.(json|jsonl|ndjson)", "labelling.json_labels:read"),
+    (r"\.eaf", "labels.elan:read"),
+    (r"\.(json|jsonl|ndjson)", "labels.json_labels:read"),
 )
 
 
@@ -48,13 +48,13 @@ def _load(reader: str) -> Callable[..., Any]:
 def folder_format(folder: Path) -> str | None:
     """The reader of a folder that is one recording, with a file for each frame."""
     if (folder / "skeleton").is_dir() and next((folder / "skeleton").glob("*.txt"), folder / "-").stem.isdigit():
-        return "datasets.oad:read"
+        return "benchmarks.oad:read"
     if files := frame_files(folder):
         with files[0][2].open("rb") as file:
             start = file.read(2**20)
         # take1.json and take2.json are numbered too, but each holds many frames.
         if len(re.findall(rb'(?i)"people"', start)) == 1 and not re.search(rb'(?i)"frames"|^[^{]*\[', start):
-            return "tools.json_poses:read_folder"
+            return "formats.json_poses:read_folder"
     return None
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, TextIO
 
 from kinecue.core.errors import KinecueError, require
-from kinecue.core.layouts import KNOWN, get_layout
+from kinecue.core.skeletons.layouts import KNOWN, get_layout
+from kinecue.io.options import NOTHING_STATED, ReadOptions
 from kinecue.live.frames import Skeleton
 from kinecue.live.guard import Address, Guard
 from kinecue.live.lines import LineSink, read_lines
@@ -37,7 +38,9 @@ class Endpoints:
         self._servers: dict[Address, Server] = {}
         self._opened = ExitStack()
 
-    def source(self, spec: str, expected: Skeleton | None = None, speed: float = 1.0, **reading: Any) -> Source:
+    def source(
+        self, spec: str, expected: Skeleton | None = None, speed: float = 1.0, reading: ReadOptions = NOTHING_STATED
+    ) -> Source:
         """`expected` is what senders' joints are, unless the `reading` options have a `layout` or `up`."""
         return self._opened.enter_context(self._source(spec, expected, speed, reading))
 
@@ -56,21 +59,19 @@ class Endpoints:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _source(self, spec: str, expected: Skeleton | None, speed: float, reading: dict[str, Any]) -> Source:
+    def _source(self, spec: str, expected: Skeleton | None, speed: float, reading: ReadOptions) -> Source:
         kind = _kind(spec)
         if kind == "demo":
             return replay("demo", performances(), speed)
         if kind == "webcam":
             from kinecue.live.webcam import open_webcam
 
-            return open_webcam(
-                int(re.sub(r"\D", "", spec) or 0), bool(reading.get("mirror")), reading.get("pose_model")
-            )
+            return open_webcam(int(re.sub(r"\D", "", spec) or 0), reading.mirror, reading.pose_model)
         if kind == "file" and Path(spec).suffix.lower() not in _LINES and not _is_pipe(spec):
-            from kinecue.io import read_chunks
+            from kinecue.io.recordings.reading import recording_chunks
 
-            return replay(spec, read_chunks(spec, **reading), speed)
-        skeleton = _skeleton(spec, expected, reading.get("layout"), reading.get("up"))
+            return replay(spec, recording_chunks(Path(spec), reading), speed)
+        skeleton = _skeleton(spec, expected, reading.layout, reading.up)
         if kind == "ws":
             return self._server(spec).source(skeleton)
         if kind == "osc":
@@ -102,7 +103,7 @@ class Endpoints:
             raise KinecueError(f"--to {spec}: a sink is -, a .jsonl file, ws://HOST:PORT or osc://HOST:PORT.")
         return LineSink(spec, self._opened.enter_context(_open(spec, "ab")), patient)
 
-    def _server(self, spec: str) -> "Server":
+    def _server(self, spec: str) -> Server:
         require("live", "WebSocket", "websockets")
         from kinecue.live.websocket import Server
 
@@ -128,7 +129,7 @@ def _skeleton(spec: str, expected: Skeleton | None, name: Any, up: str | None) -
             expected = Skeleton(layout, expected.dims if expected else 3, known.up if known else None)
     if not expected:
         raise KinecueError(f"{spec}: say which joints the sender has, as in --layout kinect-v2.")
-    return expected._replace(up=up.lower().rjust(2, "+")) if up else expected
+    return expected._replace(up=up) if up else expected
 
 
 def _is_pipe(spec: str) -> bool:

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kinecue.core.anatomy import squash, standard_name
 from kinecue.core.errors import KinecueError
-from kinecue.core.layout import Layout
-from kinecue.core.layouts import KNOWN
 from kinecue.core.recording import DEFAULT_BODY
+from kinecue.core.skeletons.anatomy import squash, standard_name
+from kinecue.core.skeletons.layout import Layout
+from kinecue.core.skeletons.layouts import KNOWN
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ class FrameParser:
             )
         try:
             return self._array([math.nan if number is None else number for number in numbers])
-        except (TypeError, OverflowError):
+        except TypeError, OverflowError:
             raise KinecueError("a coordinate is not a number.") from None
 
     def _array(self, numbers: Iterable[float]) -> np.ndarray:

@@ -18,7 +18,7 @@ class Address(NamedTuple):
     port: int
 
     @classmethod
-    def parse(cls, spec: str) -> "Address":
+    def parse(cls, spec: str) -> Address:
         """From `scheme://HOST:PORT`, `scheme://:PORT` or `scheme:PORT`."""
         scheme, _, rest = spec.partition(":")
         rest = rest.strip("/")

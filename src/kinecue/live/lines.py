@@ -1,6 +1,5 @@
 """JSON lines: frames from a pipe or a file, and messages to one. It needs no extra."""
 
-import errno
 import json
 import threading
 import time
@@ -9,8 +8,10 @@ from io import RawIOBase
 from typing import BinaryIO
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.events import Message
+from kinecue.core.files import is_closed_pipe
 from kinecue.live.frames import MAX_MESSAGE_BYTES, Frame, FrameParser
-from kinecue.live.sink import Message, Sink
+from kinecue.live.sink import Sink
 from kinecue.live.source import Source
 
 BACKLOG = 50_000
@@ -61,7 +62,7 @@ class LineSink(Sink):
     def send(self, message: Message) -> None:
         with self._changed:
             if self._admits(message):
-                self._lines.append(json.dumps(message) + "\n")
+                self._lines.append(json.dumps(message.to_dict()) + "\n")
                 self._changed.notify_all()
             else:
                 self.dropped += 1
@@ -84,14 +85,14 @@ class LineSink(Sink):
         """Scores give way first. An end is sent exactly if its start was."""
         if self.dead:
             return False
-        if message["type"] == "end":
-            sent = message["id"] not in self._unsent
-            self._unsent.discard(message["id"])
+        if message.type == "end":
+            sent = message.id not in self._unsent
+            self._unsent.discard(message.id)
             return sent
-        if self._patient or len(self._lines) < (BACKLOG if message["type"] == "start" else BACKLOG // 2):
+        if self._patient or len(self._lines) < (BACKLOG if message.type == "start" else BACKLOG // 2):
             return True
-        if message["type"] == "start":
-            self._unsent.add(message["id"])
+        if message.type == "start":
+            self._unsent.add(message.id)
         return False
 
     def _write(self) -> None:
@@ -110,7 +111,6 @@ class LineSink(Sink):
                     if not written:
                         time.sleep(0.001)
             except (OSError, ValueError) as error:
-                # Windows reports a closed pipe as EINVAL.
-                if not isinstance(error, BrokenPipeError) and getattr(error, "errno", None) != errno.EINVAL:
+                if not is_closed_pipe(error):
                     self.failure = f"{self.name}: cannot be written: {getattr(error, 'strerror', error)}."
                 self.dead = True

@@ -11,9 +11,10 @@ from pythonosc.osc_bundle import OscBundle
 from pythonosc.osc_message_builder import OscMessageBuilder
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.events import Message
 from kinecue.live.frames import Frame, FrameParser, Skeleton
 from kinecue.live.guard import Address, Guard
-from kinecue.live.sink import Message, Sink
+from kinecue.live.sink import Sink
 from kinecue.live.source import Source
 
 _HEAD = re.compile(rb"(/[^\0]*)\0+,([dfih]s?[dfihN]*)\0")
@@ -36,7 +37,7 @@ def listen(address: Address, skeleton: Skeleton, guard: Guard) -> Source:
     return source.start(_receive(udp, source, OscParser(skeleton, guard)))
 
 
-def _receive(udp: socket.socket, source: Source, parser: "OscParser") -> Iterator[Frame]:
+def _receive(udp: socket.socket, source: Source, parser: OscParser) -> Iterator[Frame]:
     number = 0
     while not source.closed:
         if select.select([udp], [], [], 0.1)[0]:
@@ -73,7 +74,7 @@ class OscParser:
             raise KinecueError(f"its address must be {'/TOKEN' * bool(self._guard.token)}/kinecue/frame.")
         try:
             arguments = _unpack(head[2].decode(), message[-(-head.end() // 4) * 4 :])
-        except (struct.error, UnicodeError):
+        except struct.error, UnicodeError:
             raise KinecueError("its arguments do not match their OSC type tags.") from None
         if head[2].startswith(b"f") and abs(arguments[0]) >= _LATEST_SINGLE_TIME:
             raise KinecueError("its time is a 32-bit float, too coarse at this size. Send a double, or count from 0.")
@@ -123,10 +124,10 @@ class OscSink(Sink):
         self._socket.setblocking(False)
 
     def send(self, message: Message) -> None:
-        builder = OscMessageBuilder(f"/kinecue/{message['type']}")
-        for field in _FIELDS[message["type"]]:
-            builder.add_arg(message[field], _TYPES.get(field, "d"))
-        for probability in message.get("scores", {}).values():
+        builder = OscMessageBuilder(f"/kinecue/{message.type}")
+        for field in _FIELDS[message.type]:
+            builder.add_arg(getattr(message, field), _TYPES.get(field, "d"))
+        for probability in message.scores.values() if message.type == "scores" else ():
             builder.add_arg(probability, "f")
         try:
             self._socket.sendto(builder.build().dgram, self._address)

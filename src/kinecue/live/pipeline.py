@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kinecue.core.events import BACKGROUND, Event
+from kinecue.core.events import BACKGROUND, Event, Message, TickScores
 from kinecue.core.files import StrPath
-from kinecue.detection.adapter import Adapter
-from kinecue.detection.decoder import Sensitivity
-from kinecue.detection.detector import RESTART, Detector
-from kinecue.detection.resampler import TIMEOUT
 from kinecue.live.frames import MAX_BODIES, Frame, Hangup
-from kinecue.live.sink import Message, Sink
+from kinecue.live.sink import Sink
 from kinecue.live.source import Source, log
+from kinecue.models.detector import Detector
+from kinecue.runtime.adapter import Adapter
+from kinecue.runtime.decoder import Sensitivity
+from kinecue.runtime.engine import RESTART
+from kinecue.runtime.resampler import TIMEOUT
 
 SILENCE = 2.0
 """Seconds without a frame that end a sender's stream. Over a body's timeout, so that a hiccup changes nothing."""
@@ -143,13 +144,13 @@ class Pipeline:
     def _send(self, events: list[Event]) -> None:
         for event in events:
             self.events += event.type == "start"
-            self._emit(event.to_dict())
+            self._emit(event)
 
     def _emit_scores(self, body: str, times: np.ndarray, probabilities: np.ndarray) -> None:
         names = (BACKGROUND, *self.info.classes)
         for moment, row in zip(times.tolist(), probabilities.astype(float).round(6).tolist(), strict=True):
             scores = dict(zip(names, row, strict=True))
-            self._emit({"type": "scores", "time": round(moment, 6), "body": body, "scores": scores})
+            self._emit(TickScores(round(moment, 6), body, scores))
 
 
 def run(source: Source, pipeline: Pipeline, sinks: Sequence[Sink], stopped: Callable[[], bool]) -> None:

@@ -1,10 +1,8 @@
 """Where events go."""
 
 from abc import ABC, abstractmethod
-from typing import Any
 
-Message = dict[str, Any]
-"""An event or a row of scores, as it is sent in JSON. Its `type` is `start`, `end` or `scores`."""
+from kinecue.core.events import Message
 
 
 class Sink(ABC):

@@ -10,10 +10,10 @@ import numpy as np
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.recording import DEFAULT_BODY
-from kinecue.io.video.model import pose_model
-from kinecue.io.video.pose import DIMS, LAYOUT, UP, PoseFinder, opencv
 from kinecue.live.frames import Frame, Skeleton
 from kinecue.live.source import Source
+from kinecue.pose.body import DIMS, LAYOUT, UP, PoseFinder, opencv
+from kinecue.pose.weights import pose_model
 
 
 def open_webcam(index: int, mirror: bool, model: StrPath | None) -> Source:

@@ -15,9 +15,10 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.events import Message
 from kinecue.live.frames import MAX_MESSAGE_BYTES, FrameParser, Hangup, Skeleton
 from kinecue.live.guard import Address, Guard
-from kinecue.live.sink import Message, Sink
+from kinecue.live.sink import Sink
 from kinecue.live.source import Reporter, Source
 
 MAX_CLIENTS = 128
@@ -130,16 +131,16 @@ class Server(Sink):
                 self._source.put(Hangup(sender))
 
     def _deliver(self, message: Message) -> None:
-        text = json.dumps(message)
-        if message["type"] == "start":
-            self._open[message["id"]] = text
-        elif message["type"] == "end":
-            self._open.pop(message["id"], None)
-        room = BACKLOG_BYTES // 2 if message["type"] == "scores" else BACKLOG_BYTES
+        text = json.dumps(message.to_dict())
+        if message.type == "start":
+            self._open[message.id] = text
+        elif message.type == "end":
+            self._open.pop(message.id, None)
+        room = BACKLOG_BYTES // 2 if message.type == "scores" else BACKLOG_BYTES
         behind = {client for client in self._receivers if client.transport.get_write_buffer_size() > room}
         broadcast(self._receivers - behind, text)
         self.dropped += len(behind)
-        for client in behind if message["type"] != "scores" else ():
+        for client in behind if message.type != "scores" else ():
             self._report(f"{self.name}: a receiver fell {BACKLOG_BYTES} bytes behind, and gets no more.")
             self._receivers.discard(client)
             if not self._clients[client]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinecue.core.layouts import get_layout
+from kinecue.core.skeletons.layouts import get_layout
 
 LAYOUT = get_layout("kinect-v2")
 SIDES = {"left": 1, "right": -1}

@@ -16,7 +16,7 @@ class Move:
     keys: dict[float, Pose]
     """The poses that it passes through, as offsets from rest, by the share of its duration that has gone."""
 
-    def mirrored(self) -> "Move":
+    def mirrored(self) -> Move:
         return Move(self.seconds, {phase: _mirror(pose) for phase, pose in self.keys.items()})
 
 

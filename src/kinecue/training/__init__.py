@@ -1,1 +1,1 @@
-"""From labelled takes to a model file. The only package that imports torch."""
+"""What the training of all models shares: preparing and splitting takes, tuning, and cross-validation."""

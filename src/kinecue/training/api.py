@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from kinecue.core.errors import KinecueError, require
+from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
-from kinecue.io import load_takes
-from kinecue.training.job import Progress
-from kinecue.training.options import TrainOptions
+from kinecue.io.options import OPTION_NAMES, ReadOptions
+from kinecue.models.job import Progress
+from kinecue.models.kinds import train_options
+from kinecue.models.options import TrainOptions
+from kinecue.takes.discovery import load_takes
 from kinecue.training.summary import Summary
 
 Data = StrPath | Sequence[StrPath]
@@ -26,20 +27,19 @@ def train(
     """
     options, reading = split_settings(settings)
     _check_writable(Path(output))
-    takes = load_takes(data, "train", **reading)
-    held_out = load_takes(validation, "train", **reading) if validation else []
+    takes = load_takes(data, "train", reading)
+    held_out = load_takes(validation, "train", reading) if validation else []
 
     from kinecue.training.pipeline import train_takes
 
     return train_takes(takes, output, options, held_out, progress)
 
 
-def split_settings(settings: dict[str, Any]) -> tuple[TrainOptions, dict[str, Any]]:
-    """The training options, and the rest, which are for reading."""
-    names = {field.name for field in fields(TrainOptions)}
-    options = TrainOptions(**{name: value for name, value in settings.items() if name in names and value is not None})
-    require("vgg16" if options.model == "vgg16" else "train", "Training", "torch", "onnx")
-    return options, {name: value for name, value in settings.items() if name not in names}
+def split_settings(settings: dict[str, Any]) -> tuple[TrainOptions, ReadOptions]:
+    """The options for training and for reading. None means not given."""
+    reading = {name: value for name, value in settings.items() if name in OPTION_NAMES}
+    rest = {name: value for name, value in settings.items() if name not in reading and value is not None}
+    return train_options(**rest), ReadOptions.of(**reading)
 
 
 def _check_writable(output: Path) -> None:

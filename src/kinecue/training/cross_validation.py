@@ -8,14 +8,15 @@ from typing import Any
 
 from kinecue.core.errors import KinecueError, KinecueWarning
 from kinecue.core.files import StrPath
-from kinecue.core.jobs import Executor, Progress, Task
-from kinecue.detection.decoder import Sensitivity, sensitivity_shifts
 from kinecue.evaluation.evaluate import evaluate_takes, files_of, loaded, sift
 from kinecue.evaluation.outcome import Outcome, respelled
 from kinecue.evaluation.result import Evaluation
-from kinecue.io import TakeSource, find_takes
+from kinecue.jobs.executor import Executor, Progress, Task
+from kinecue.models.options import TrainOptions
+from kinecue.runtime.decoder import Sensitivity, sensitivity_shifts
+from kinecue.takes.discovery import find_takes
+from kinecue.takes.source import TakeSource
 from kinecue.training.api import Data, split_settings
-from kinecue.training.options import TrainOptions
 from kinecue.training.splits import class_counts, grouped
 
 
@@ -42,7 +43,7 @@ def cross_validate(
     if by not in ("recording", "subject") or folds < 2:
         raise KinecueError(f"cross-validation is by recording or subject, in 2 or more folds; not by {by} in {folds}.")
     failures: list[str] = []
-    sources, takes = zip(*loaded(find_takes(data, "train", **reading), failures, keep_going), strict=True)
+    sources, takes = zip(*loaded(find_takes(data, "train", reading), failures, keep_going), strict=True)
     sensitivity_shifts(sensitivity, sorted(class_counts(respelled(takes))))  # Refused now, not after a training.
     if by == "subject" and (unknown := [take.recording.name for take in takes if take.subject is None]):
         raise KinecueError(
@@ -54,7 +55,7 @@ def cross_validate(
     del takes  # Each fold reads its own, wherever it runs.
 
     folds = min(folds, len(groups))
-    inputs = (options.weights, *(path for source in sources for path in files_of(source)))
+    inputs = (*options.settings.files, *(path for source in sources for path in files_of(source)))
     held = ([index for group in groups[fold::folds] for index in group] for fold in range(folds))
     tasks = [Task(f"fold {n}", _fold, (sources, each, options, sensitivity), inputs) for n, each in enumerate(held, 1)]
     values = sift(executor.run(tasks, progress, "Cross-validating"), failures, keep_going)

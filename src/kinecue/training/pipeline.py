@@ -1,6 +1,6 @@
-"""From takes in memory to a model file: the steps that both kinds of model share."""
+"""From takes in memory to a model file: the steps that all kinds of model share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,31 +11,16 @@ import torch
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath, replacing
 from kinecue.core.recording import Take
-from kinecue.detection.detector import open_scorer
-from kinecue.detection.model_file import METADATA_KEY, ModelInfo
 from kinecue.evaluation.evaluate import evaluate_takes
-from kinecue.training.job import Job, Progress
-from kinecue.training.options import TrainOptions
+from kinecue.models.job import Job, Progress
+from kinecue.models.kinds import KINDS, code, open_scorer
+from kinecue.models.options import TrainOptions
+from kinecue.runtime.model_file import METADATA_KEY, ModelInfo
 from kinecue.training.prepare import aligned, check, fewest_joints, median_durations, without_unseen
 from kinecue.training.splits import class_counts, hold_out
 from kinecue.training.summary import Summary
 from kinecue.training.tracks import model_rate, recorded_rate, tracks_of
 from kinecue.training.tuning import tune
-
-Stages = Iterator[tuple[onnx.ModelProto, ModelInfo]]
-"""A model that has not seen the held-out takes, and perhaps then a better one that has."""
-
-
-def stages_of(job: Job) -> Stages:
-    if job.options.model == "vgg16":
-        from kinecue.training.vgg16 import fit
-
-        return iter([fit(job)])
-    from kinecue.training.stream.fit import fit as fit_stream
-    from kinecue.training.stream.recipe import Recipe
-    from kinecue.training.stream.trainer import Trainer
-
-    return fit_stream(Trainer(job, Recipe()))
 
 
 def train_takes(
@@ -44,10 +29,9 @@ def train_takes(
     options: TrainOptions,
     validation: Sequence[Take] = (),
     progress: Progress | None = None,
-    stages: Callable[[Job], Stages] = stages_of,
 ) -> Summary:
     job, held_out = plan(takes, options, validation, progress)
-    models = stages(job)
+    models = code(KINDS[options.model].fit)(job)
     model, info = next(models)
     source = fewest_joints([*takes, *validation]).layout
     info = replace(info, source=None if source == info.layout else source)
@@ -69,14 +53,15 @@ def plan(
 ) -> tuple[Job, list[Take]]:
     """The job, and the takes that are held out of it."""
     everything = aligned([*takes, *validation], options.joints)
-    if options.model == "stream":
+    kind = KINDS[options.model]
+    if not kind.as_recorded:
         everything = without_unseen(everything)
     train, held_out = everything[: len(takes)], everything[len(takes) :]
     check(train)
-    if not held_out and options.protocol != "paper":
+    if not held_out and options.settings.holds_out:
         train, held_out = hold_out(train, options.seed)
     classes = tuple(sorted(class_counts(everything)))
-    rate = recorded_rate(everything) if options.model == "vgg16" else model_rate(everything)
+    rate = recorded_rate(everything) if kind.as_recorded else model_rate(everything)
     first = everything[0].recording
     tracks, held_tracks = ([t for take in group for t in tracks_of(take, classes, rate)] for group in (train, held_out))
     if not any(track.spans and len(track.joints) > 1 for track in tracks):

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinecue.core.axes import infer_up
 from kinecue.core.errors import KinecueError, warn
-from kinecue.core.layouts import select_joints
 from kinecue.core.recording import Recording, Take
-from kinecue.detection.adapter import Adapter
-from kinecue.detection.resampler import clean
+from kinecue.core.skeletons.axes import infer_up
+from kinecue.core.skeletons.layouts import select_joints
 from kinecue.evaluation.outcome import respelled
+from kinecue.runtime.adapter import Adapter
+from kinecue.runtime.resampler import clean
 from kinecue.training.splits import class_counts
 
 FEW_EXAMPLES = 5

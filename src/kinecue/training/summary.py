@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from kinecue.detection.model_file import ModelInfo
 from kinecue.evaluation.result import Evaluation
+from kinecue.runtime.model_file import ModelInfo
 
 ENOUGH_EXAMPLES = 10
 GOOD_F1 = 0.8

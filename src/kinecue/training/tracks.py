@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kinecue.core.recording import Take
-from kinecue.detection.resampler import Resampler, stays, visible
-from kinecue.training.job import Track
+from kinecue.models.job import Track
+from kinecue.runtime.resampler import Resampler, stays, visible
 
 # The model's rate gives the shortest actions at least this many ticks. More costs time and context, and bought nothing.
 TICKS_PER_ACTION = 7

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from kinecue.core.events import Segment
-from kinecue.detection.decoder import Decoder, DecoderSettings, Rules
-from kinecue.detection.model_file import ModelInfo
-from kinecue.detection.scorer import Scorer
 from kinecue.evaluation.metrics import Pair, delays, tally
-from kinecue.training.job import Progress, Track
+from kinecue.models.job import Progress, Track
+from kinecue.runtime.decoder import Decoder, DecoderSettings, Rules
+from kinecue.runtime.model_file import ModelInfo
+from kinecue.runtime.scorer import Row, Scorer
 
 CHOICES = {
     "threshold": (0.4, 0.5, 0.6, 0.7, 0.8),
@@ -24,7 +25,7 @@ DELAY_COST = 0.15
 # A setting must mend this many events to replace the default. Less is luck on a small validation set.
 LEAST_GAIN = 1.5
 
-Rows = list[list[float]]
+Rows = list[Row]
 
 
 def tune(
@@ -33,7 +34,7 @@ def tune(
     scores = []
     for track in tracks:
         frames = np.pad(track.joints, ((0, info.delay), (0, 0), (0, 0)), mode="edge")
-        scores.append(scorer.score(frames[:, None], scorer.new_state()[None])[0][:, 0].tolist())
+        scores.append(list(chain.from_iterable(scorer.score(frames[:, None], scorer.new_state()[None])[0].rows())))
         progress("Tuning the decoder", len(scores), len(tracks))
     best, merit = info.decoder, _merit(info, tracks, scores)
     margin = LEAST_GAIN / max(1, sum(len(track.spans) for track in tracks))

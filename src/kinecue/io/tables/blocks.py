@@ -15,14 +15,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from kinecue.core.anatomy import squash
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import clock_seconds, is_clock, is_missing, number
-from kinecue.io.own import SMALL_BYTES
-from kinecue.io.sheet import MAX_LINE_BYTES, Row, split_rows, too_wide, unix_lines, used_width
+from kinecue.core.skeletons.anatomy import squash
 from kinecue.io.tables.plan import Plan
 from kinecue.io.tables.shape import Shape
-from kinecue.io.text import decode
+from kinecue.io.text.cells import clock_seconds, is_clock, is_missing, number
+from kinecue.io.text.files import decode
+from kinecue.io.text.rows import MAX_LINE_BYTES, SMALL_BYTES, Row, split_rows, too_wide, unix_lines, used_width
 
 BLOCK_BYTES = 2**23
 _STATES = {"nottracked": 0, "inferred": 1, "tracked": 2, "low": 1, "medium": 2, "high": 3, "false": 0, "true": 1}
@@ -129,7 +128,7 @@ class Parser:
                 else columns[column].to_numpy()
                 for role, column in self._clocks.items()
             }
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError):
+        except pl.exceptions.PolarsError, pl.exceptions.PanicException, ValueError:
             return None
         # Polars fills a short or empty row with nulls.
         if columns[len(shape.names) - 1].has_nulls():
@@ -210,7 +209,7 @@ def _open_quote(data: bytes) -> bool:
     return b'"' in data and data.count(b'"') % 2 == 1
 
 
-def _ahead(parse: Callable[[bytes], Parsed], pieces: Iterator[bytes]) -> Iterator[tuple[bytes, Parsed]]:
+def _ahead[Parsed](parse: Callable[[bytes], Parsed], pieces: Iterator[bytes]) -> Iterator[tuple[bytes, Parsed]]:
     """Each piece with its result, in order. Two are worked on at once, so that cores do not idle between parses."""
     with ThreadPoolExecutor(2) as pool:
         started = ((data, pool.submit(parse, data)) for data in pieces)

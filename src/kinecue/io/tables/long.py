@@ -5,16 +5,16 @@ from pathlib import Path
 import numpy as np
 
 from kinecue.core.errors import KinecueError
-from kinecue.core.layouts import given_layout
-from kinecue.io.naming import MAX_JOINTS
-from kinecue.io.options import Options
+from kinecue.core.skeletons.layouts import given_layout
+from kinecue.io.joints import MAX_JOINTS
+from kinecue.io.options import ReadOptions
 from kinecue.io.tables.blocks import Block
 
 _MOST_IN_TURN = 150
 _MOST_EMPTY = 200
 
 
-def pivot(rows: Block, path: Path, options: Options) -> tuple[Block, bool]:
+def pivot(rows: Block, path: Path, options: ReadOptions) -> tuple[Block, bool]:
     """Values as `(poses, joints, columns)`, in the order in which poses begin, and whether poses differ in joints."""
     count = len(rows.lines)
     frames = rows.roles.get("frame", rows.roles.get("time"))
@@ -70,7 +70,7 @@ def _occurrence(groups: np.ndarray) -> np.ndarray:
     return result
 
 
-def _in_turn(rows: Block, starts: np.ndarray | None, path: Path, options: Options) -> np.ndarray:
+def _in_turn(rows: Block, starts: np.ndarray | None, path: Path, options: ReadOptions) -> np.ndarray:
     """Joints where no column names them: each pose lists them all, in one order."""
     count = len(rows.lines)
     edges = np.append(np.flatnonzero(starts), count) if starts is not None else np.array([0, count])

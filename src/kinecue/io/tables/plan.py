@@ -5,16 +5,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from kinecue.core.anatomy import squash, standard_name
 from kinecue.core.errors import KinecueError, warn
-from kinecue.io.cells import is_clock, is_missing, is_number, plain_number, words
+from kinecue.core.skeletons.anatomy import squash, standard_name
 from kinecue.io.clock import is_frame, is_time, split_unit
-from kinecue.io.coordinates import Point, find_points, main_set
-from kinecue.io.options import Options
-from kinecue.io.sheet import column_map, find_column
+from kinecue.io.options import ReadOptions
+from kinecue.io.tables.coordinates import Point, find_points, main_set
 from kinecue.io.tables.shape import JOINT_COLUMN, Shape
 from kinecue.io.tables.unnamed import unnamed_columns
-from kinecue.io.text import listed
+from kinecue.io.text.cells import is_clock, is_missing, is_number, plain_number, words
+from kinecue.io.text.files import listed
+from kinecue.io.text.rows import column_map, find_column
 
 ROLES = ("time", "frame", "body", "label", "joint")
 BODY_COLUMN = re.compile(
@@ -46,7 +46,7 @@ class Plan(NamedTuple):
         return columns + [point.columns["c"] for point in self.points if "c" in self.axes]
 
 
-def make_plan(shape: Shape, path: Path, options: Options) -> Plan:
+def make_plan(shape: Shape, path: Path, options: ReadOptions) -> Plan:
     chosen = column_map(options.columns)
     given = _given_roles(chosen, shape.names, path)
     span = _span(chosen.get("joints"), shape.names, path)

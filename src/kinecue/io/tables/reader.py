@@ -9,23 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from kinecue.core.anatomy import standard_name
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import body_of, is_missing, name_of, usual_spellings
+from kinecue.core.skeletons.anatomy import standard_name
 from kinecue.io.clock import Pace, pace
-from kinecue.io.coordinates import LENGTH_UNITS
-from kinecue.io.naming import MEDIAPIPE, identify
-from kinecue.io.options import Options
-from kinecue.io.parsed import Poses
+from kinecue.io.joints import MEDIAPIPE, identify
+from kinecue.io.options import ReadOptions
+from kinecue.io.poses import Poses
 from kinecue.io.tables.blocks import Block, Parser
+from kinecue.io.tables.coordinates import LENGTH_UNITS
 from kinecue.io.tables.plan import Plan, make_plan
 from kinecue.io.tables.shape import Shape, find_shape
-from kinecue.io.text import listed
+from kinecue.io.text.cells import body_of, is_missing, name_of, usual_spellings
+from kinecue.io.text.files import listed
 
 _DAY = 86400
 
 
-def read(path: Path, options: Options, *, ragged: bool = False) -> Iterator[Poses]:
+def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[Poses]:
     shape = find_shape(path)
     plan = make_plan(shape, path, options)
     parser = Parser(path, shape, plan, ragged)
@@ -85,7 +85,7 @@ def read(path: Path, options: Options, *, ragged: bool = False) -> Iterator[Pose
         )
 
 
-def has_labels(path: Path, options: Options) -> bool:
+def has_labels(path: Path, options: ReadOptions) -> bool:
     """Whether the table has a label column."""
     return "label" in make_plan(find_shape(path), path, options).roles
 
@@ -133,7 +133,7 @@ def _counted(ids: np.ndarray | None, rows: int) -> np.ndarray:
     return np.array(frames, dtype=float)
 
 
-def _timing(first: Block, shape: Shape, plan: Plan, options: Options, clock_text: bool) -> tuple[str | None, Pace]:
+def _timing(first: Block, shape: Shape, plan: Plan, options: ReadOptions, clock_text: bool) -> tuple[str | None, Pace]:
     """Which role is the clock, if any, and how fast it goes."""
     counted = "frame" if "frame" in first.roles else None
     if "time" not in first.roles:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinecue.core.anatomy import standard_name, without_owner
 from kinecue.core.errors import KinecueError
-from kinecue.io.cells import count_numbers, decimal_mark, is_missing, is_number, plain_number, unpack, words
-from kinecue.io.coordinates import Point, find_points
-from kinecue.io.naming import are_pixels_and_scores
-from kinecue.io.sheet import COMMAS_TWICE, Row, find_separator, head, split_rows, too_wide, used_width
+from kinecue.core.skeletons.anatomy import standard_name, without_owner
+from kinecue.io.joints import are_pixels_and_scores
+from kinecue.io.tables.coordinates import Point, find_points
+from kinecue.io.text.cells import count_numbers, decimal_mark, is_missing, is_number, plain_number, unpack, words
+from kinecue.io.text.rows import COMMAS_TWICE, Row, find_separator, head, split_rows, too_wide, used_width
 
 JOINT_COLUMN = re.compile(
     "(joint|landmark|lm|keypoint|kp|marker|bodypart|part|point|bone|node)s?(name|id|idx|index|type|no|num|number)?"

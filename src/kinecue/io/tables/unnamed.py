@@ -5,18 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from kinecue.core.anatomy import standard_name
 from kinecue.core.errors import KinecueError
-from kinecue.core.layouts import KNOWN, get_layout, given_layout
-from kinecue.io.cells import is_clock, is_missing, number
-from kinecue.io.coordinates import Point
-from kinecue.io.naming import is_miscounted, values_of
-from kinecue.io.options import Options
+from kinecue.core.skeletons.anatomy import standard_name
+from kinecue.core.skeletons.layouts import KNOWN, get_layout, given_layout
+from kinecue.io.joints import is_miscounted, values_of
+from kinecue.io.options import ReadOptions
+from kinecue.io.tables.coordinates import Point
 from kinecue.io.tables.shape import Shape
+from kinecue.io.text.cells import is_clock, is_missing, number
 
 
 def unnamed_columns(
-    shape: Shape, columns: list[int], chosen: dict[str, str], path: Path, options: Options
+    shape: Shape, columns: list[int], chosen: dict[str, str], path: Path, options: ReadOptions
 ) -> tuple[list[Point], dict[str, int]]:
     """The joints among `columns`, and the roles of those before and after them."""
     cells = {column: [row[column] for _, row in shape.sample] for column in columns}
@@ -72,7 +72,7 @@ def _number(cell: str, mark: str) -> float:
 
 
 def _readings(
-    values: np.ndarray, named: int, chosen: dict[str, str], path: Path, options: Options
+    values: np.ndarray, named: int, chosen: dict[str, str], path: Path, options: ReadOptions
 ) -> list[tuple[int, int, str]]:
     """Each way to read `(rows, columns)`: the columns before the joints, how many joints, and their values."""
     width = values.shape[1]

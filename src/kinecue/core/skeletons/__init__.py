@@ -1,0 +1,1 @@
+"""What joints are: layouts, the anatomy behind their names, and axes."""

@@ -1,1 +1,0 @@
-"""From frames to events: the model file, resampling, scoring and decoding. Never imports torch."""

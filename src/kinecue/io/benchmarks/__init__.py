@@ -1,0 +1,1 @@
+"""The files of public benchmarks. Their splits are in `kinecue.takes`."""

@@ -1,0 +1,125 @@
+"""Which joints a file has, from their names or numbers, and which of a joint's values are coordinates."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kinecue.core.errors import KinecueError, warn
+from kinecue.core.skeletons.anatomy import standard_name
+from kinecue.core.skeletons.layout import Layout
+from kinecue.core.skeletons.layouts import get_layout, given_layout, layout_from_names, layouts_with
+from kinecue.io.options import ReadOptions
+
+MAX_JOINTS = 2000
+MEDIAPIPE = ("mediapipe-pose", "mediapipe-hand")
+
+
+class Joints(NamedTuple):
+    layout: Layout | tuple[str, ...] | None
+    """As in `Poses`."""
+    places: list[int]
+    """Where each of the file's joints goes on the joint axis."""
+    size: int
+
+    def arrange(self, values: np.ndarray) -> np.ndarray:
+        """`(rows, the file's joints, ...)` as `(rows, size, ...)`."""
+        if self.places == list(range(self.size)):
+            return values
+        result = np.full((len(values), self.size, *values.shape[2:]), np.nan, dtype=values.dtype)
+        result[:, self.places] = values
+        return result
+
+
+def identify(
+    names: Sequence[str], dims: int, path: Path, options: ReadOptions, tool: tuple[str, ...] = (), varying: bool = False
+) -> Joints:
+    """`tool`: the layouts that the file's wording points to. `varying`: frames list different joints."""
+    count = len(names)
+    if count > MAX_JOINTS:
+        raise KinecueError(f"{path}: it has {count} joints, and the limit is {MAX_JOINTS}.")
+    numbered = [re.fullmatch(r"(\D*)(\d{1,4})(?:\.0)?", name) for name in names]
+    numbers = [int(match[2]) for match in numbered if match]
+    if len(set(numbers)) < count or len({match[1].lower() for match in numbered if match}) > 1:
+        return Joints(layout_from_names(_bare(names)), list(range(count)), count)
+    ranks = np.argsort(np.argsort(numbers)).tolist()
+    complete = min(numbers) <= 1 and max(numbers) - min(numbers) == count - 1
+    whole = given_layout(options.layout)
+    if whole is None and tool == MEDIAPIPE and not complete and max(numbers) > 20:
+        whole = get_layout("mediapipe-pose")
+    if whole and max(numbers) < len(whole.joints) > count and (not complete or whole.name in tool):
+        if varying:
+            return Joints(whole, numbers, len(whole.joints))
+        return Joints(whole.subset([whole.joints[number] for number in numbers]), ranks, count)
+    if whole or (complete and layouts_with(count, dims)):
+        return Joints(tool or None, ranks, count)
+    return Joints(layout_from_names([name for _, name in sorted(zip(numbers, names, strict=True))]), ranks, count)
+
+
+def _bare(names: Sequence[str]) -> Sequence[str]:
+    """Without a number or a shared word (`0_nose`, `pose_nose`, `nose_p`), if that makes every name a known one."""
+    if all(map(standard_name, names)):
+        return names
+    for pattern in (r"^\d+[\W_]*|[\W_]+\d+$", r"^[^\W_]+[\W_]+", r"[\W_]+[^\W_]+$"):
+        cut = {match[0].lower() if (match := re.search(pattern, name)) else "" for name in names}
+        short = [re.sub(pattern, "", name) for name in names]
+        shared = len(cut) == 1 and cut.pop().strip("_ .-") not in ("left", "right", "l", "r")
+        if (shared or r"\d" in pattern) and len(set(short)) == len(short) and all(map(standard_name, short)):
+            return short
+    return names
+
+
+def are_pixels_and_scores(points: np.ndarray) -> bool:
+    """Of `(points, 3)`. Some networks' scores pass 1, but none comes near the size of a body in pixels."""
+    return bool(np.ptp(points[:, :2], axis=0).min() > 20 and np.abs(points[:, 2]).max() < 12)
+
+
+def is_miscounted(values: np.ndarray, size: int) -> bool:
+    """Whether flat poses `(rows, values)` that divide into pairs are really triples, or the reverse.
+
+    66 numbers are MediaPipe's 33 joints in 2D, but also 22 in 3D. A coordinate is like that of the next joint.
+    """
+    if size not in (2, 3) or values.shape[1] % 6:
+        return False
+    sample = np.nan_to_num(values[:200].astype(float), posinf=0, neginf=0)
+    own, other = (np.abs(sample[:, lag:] - sample[:, :-lag]).mean() for lag in (size, 5 - size))
+    return bool(other < 0.5 * own)
+
+
+def values_of(points: np.ndarray, path: Path) -> str | None:
+    """What the unnamed values `(rows, joints, values)` of a joint are, spelled like `xyzc`. None if in doubt."""
+    size = points.shape[-1]
+    seen = points[np.isfinite(points).all(axis=-1) & points.any(axis=-1)][:20_000].astype(float)
+    if size == 2 or not len(seen):
+        return {2: "xy", 3: "xyz", 4: "xyzc"}.get(size)
+    low, high = seen.min(axis=0), seen.max(axis=0)
+    scores = (low >= 0) & ((high <= 1.1) | ((high <= 3) & (seen % 1 == 0).all(axis=0)))
+    if size == 3:
+        if are_pixels_and_scores(seen):
+            return "xyc"
+        if scores.all() and points.shape[1] == 17:
+            warn(f"{path}: each joint's third value is read as z. If it is a score, give --columns each=xyc.")
+        return "xyz"
+    if size == 4:
+        return "xyzc" if scores[3] else "cxyz" if scores[0] else None
+    if size in (7, 8):
+        lengths = np.linalg.norm(seen[:, 3:7], axis=1)
+        turns = ((np.abs(lengths - 1) < 0.02) | (lengths == 0)).all()
+        return "xyz----c"[:size] if turns and (size == 7 or scores[7]) else None
+    return None
+
+
+def split_values(points: np.ndarray, each: str | None, path: Path) -> tuple[np.ndarray, np.ndarray | None]:
+    """`(rows, joints, values)` as coordinates and confidences."""
+    each = each or values_of(points, path)
+    if not each or len(each) != points.shape[-1]:
+        raise KinecueError(
+            f"{path}: each joint has {points.shape[-1]} values. Say what they are, as in --columns each=xyzc, "
+            "where c is a confidence and - is left out."
+        )
+    with np.errstate(over="ignore"):
+        points = points.astype(np.float32, copy=False)
+    joints = points.take([each.index(axis) for axis in "xyz" if axis in each], axis=-1)
+    return joints, points[..., each.index("c")] if "c" in each else None

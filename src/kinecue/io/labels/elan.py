@@ -1,0 +1,55 @@
+"""ELAN's `.eaf`, through pympi-ling."""
+
+from pathlib import Path
+from typing import Any
+
+from kinecue.core.errors import KinecueError
+from kinecue.io.labels.label import Label
+from kinecue.io.options import ReadOptions
+from kinecue.io.text.cells import name_of
+from kinecue.io.text.files import read_bytes, safe_cell
+
+OWN_TIER = "actions"
+"""Kinecue writes the tiers `actions` and `actions BODY`, which it reads back as one."""
+
+
+def read(path: Path, options: ReadOptions) -> list[Label]:
+    from pympi import Eaf
+
+    read_bytes(path)  # For its limit on size, and its message for a file that cannot be opened.
+    try:
+        document = Eaf(str(path), suppress_version_warning=True)
+        spans = [(tier, *span) for tier in document.tiers for span in _spans(document, tier)]
+    except (
+        Exception
+    ) as error:  # pympi raises a bare Exception, with the XML parser's own, which has the line, behind it.
+        raise KinecueError(f"{path}: cannot be read as an ELAN file: {error.__context__ or repr(error)}.") from error
+    labels, wanted = [], {tier.casefold() for tier in options.tier}
+    for tier, annotation, start, end, text in spans:
+        place, body = f"{path}, tier {tier}, annotation {annotation}", document.tiers[tier][2].get("PARTICIPANT", "")
+        if start is None or end is None:
+            if not wanted or tier.casefold() in wanted:
+                raise KinecueError(f"{place}: it is not aligned to a time. Align it, or choose another --tier.")
+            continue
+        own = tier == f"{OWN_TIER} {body}"
+        shown = OWN_TIER if own and tier.casefold() not in wanted else tier
+        labels.append(Label(start / 1e3, end / 1e3, name_of(safe_cell(text)), place, False, body * own, shown))
+    return labels
+
+
+def _spans(document: Any, tier: str) -> list[tuple[str, int | None, int | None, str]]:
+    """A reference annotation has its parent's times. pympi's own lookup fails below a tier that has a parent."""
+    aligned, referring = document.tiers[tier][:2]
+    texts = {name: fields[2] for name, fields in aligned.items()} | {name: each[1] for name, each in referring.items()}
+    if not any(map(str.strip, texts.values())):  # A tier for each action, with no need to name it again.
+        texts = dict.fromkeys(texts, tier)
+    spans = []
+    for name, text in texts.items():
+        parent = name
+        for _ in document.tiers:
+            if parent in (holder := document.tiers[document.annotations[parent]])[0]:
+                break
+            parent = holder[1][parent][0]
+        first, last = holder[0][parent][:2]
+        spans.append((name, document.timeslots[first], document.timeslots[last], text))
+    return spans

@@ -1,0 +1,80 @@
+"""Labels in JSON: Label Studio's exports, VIA 3 projects, and plain lists of objects with a start and an end."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from kinecue.core.errors import KinecueError, warn
+from kinecue.io.labels.label import Label
+from kinecue.io.labels.table import from_rows
+from kinecue.io.options import ReadOptions
+from kinecue.io.text.cells import name_of
+from kinecue.io.text.json_files import load_json
+
+
+def read(path: Path, options: ReadOptions) -> list[Label]:
+    document = load_json(path)
+    try:
+        if isinstance(document, dict) and {"metadata", "view"} <= set(document):
+            return list(_via(document, path))
+        items = _items(document)
+        if items and any(_regions(item) is not None for item in items):
+            return [label for task in items for label in _label_studio(task, path)]
+        keys = list(dict.fromkeys(key for item in items for key in item))
+        if len(keys) > 100:
+            raise ValueError("its objects have over 100 keys")
+        rows = [["" if item.get(key) is None else str(item[key]) for key in keys] for item in items]
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, IndexError) as error:
+        lack = f"an entry has no {error}" if isinstance(error, KeyError) else error
+        raise KinecueError(f"{path}: cannot be read as Label Studio, VIA 3 or a list of labels: {lack}.") from error
+    return from_rows(list(enumerate([keys, *rows])) if rows else [], ";", path, options, "entry")
+
+
+def _items(document: Any) -> list[Any]:
+    if isinstance(document, list):
+        return document
+    lists = [value for value in document.values() if isinstance(value, list)]
+    return lists[0] if len(lists) == 1 and _regions(document) is None else [document]
+
+
+def _regions(task: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """The regions of a Label Studio task, from its last annotation. None if it is no task."""
+    if "data" in task and "annotations" in task:
+        done = [each for each in task["annotations"] if not each.get("was_cancelled")]
+        return [{**each["value"], "from": each.get("from_name", "")} for each in (done[-1]["result"] if done else [])]
+    if "annotator" in task or "annotation_id" in task:  # JSON-MIN.
+        lists = ((key, value) for key, value in task.items() if isinstance(value, list))
+        return [{**each, "from": key} for key, value in lists for each in value if isinstance(each, dict)]
+    return None
+
+
+def _label_studio(task: dict[str, Any], path: Path) -> Iterator[Label]:
+    data = task.get("data", task)
+    source = task.get("file_upload") or data.get("video") or data.get("audio") or f"task {task.get('id')}"
+    # An upload gets eight hexadecimal digits before its name.
+    recording = re.sub(r"^[0-9a-f]{8}-", "", re.split(r"[/\\=]", unquote(str(source)))[-1])
+    place = f"{path}, task {task.get('id')} ({recording})"
+    if len(task.get("annotations", ())) > 1:
+        warn(f"{place}: it was annotated {len(task['annotations'])} times. The last annotation is used.")
+    for region in _regions(task) or ():
+        in_frames = "ranges" in region
+        spans = region["ranges"] if in_frames else [region] if "start" in region else []
+        for span in spans:
+            for name in region.get("timelinelabels") or region.get("labels") or region.get("timeserieslabels") or ():
+                start, end = float(span["start"]), float(span["end"])
+                yield Label(start, end, name_of(name), place, in_frames, "", name_of(str(region["from"])), recording, 1)
+
+
+def _via(project: dict[str, Any], path: Path) -> Iterator[Label]:
+    for key, entry in project["metadata"].items():
+        if entry["z"] and not entry.get("xy"):
+            file = project["file"][str(project["view"][entry["vid"]]["fid_list"][0])]["fname"]
+            for attribute, value in entry["av"].items():
+                described = project["attribute"][attribute]
+                name = name_of(str(described.get("options", {}).get(value, value)))
+                start, end = float(entry["z"][0]), float(entry["z"][-1])
+                yield Label(
+                    start, end, name, f"{path}, segment {key}", tier=str(described["aname"]), recording=str(file)
+                )

@@ -1,0 +1,136 @@
+"""Tables of labels: Kinecue's own, spreadsheets, Audacity, BORIS, and ELAN's tab-delimited export."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from kinecue.core.errors import KinecueError, warn
+from kinecue.io.labels.columns import Columns, find_columns, find_header
+from kinecue.io.labels.label import Label
+from kinecue.io.options import TIME_UNITS, ReadOptions
+from kinecue.io.text.cells import body_of, clock_seconds, decimal_mark, is_clock, is_missing, name_of, number
+from kinecue.io.text.files import decode, read_bytes
+from kinecue.io.text.rows import Row, split_table, too_wide, unix_lines, used_width
+
+_LONGEST_FRAME = 0.15
+"""Seconds. Instants that follow each other this closely are frames, and no separate actions."""
+
+
+def read(path: Path, options: ReadOptions) -> list[Label]:
+    text = decode(unix_lines(read_bytes(path)), path)
+    separator, rows, _ = split_table(text, path, find_header)
+    # Audacity puts the frequencies of a spectral label on a line of their own.
+    rows = [row for row in rows if row[1][0].strip() != "\\"]
+    return from_rows(rows, separator, path, options)
+
+
+def from_rows(rows: list[Row], separator: str, path: Path, options: ReadOptions, row_word: str = "line") -> list[Label]:
+    if not rows:
+        return []
+    columns, rows = find_columns(rows, separator, path, options)
+    times = [column for role in ("start", "end", "duration") if (column := columns.roles.get(role)) is not None]
+    mark = decimal_mark((cells[i] for _, cells in rows for i in times if i < len(cells)), separator)
+    labels = []
+    for line, cells in rows:
+        place = f"{path}, {row_word} {line}"
+        if used_width(cells) > columns.width:
+            raise too_wide(place, cells, columns.width, separator)
+        if len(cells) < columns.least:
+            raise KinecueError(
+                f"{place}: the row has {len(cells)} of {columns.width} cells. It is cut short or no label."
+            )
+        labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, place, options)
+    if labels and _is_total(*(label for label, _ in reversed(labels))):
+        warn(f"{labels.pop()[0].place}: this row adds up the others, and is left out.")
+    if "status" in columns.roles:
+        return list(_paired(labels))
+    plain = [label for label, _ in labels]
+    return plain if {"end", "duration"} & set(columns.roles) else _runs(plain)
+
+
+def _runs(instants: list[Label]) -> list[Label]:
+    """A row for every frame means a segment for each run of one name. Rows further apart stay instants."""
+    steps = sorted(b.start - a.start for a, b in pairwise(instants) if b.start > a.start)
+    if len(steps) < 2 or (step := steps[len(steps) // 2]) > (1 if instants[0].in_frames else _LONGEST_FRAME):
+        return instants
+    runs: list[Label] = []
+    latest: dict[tuple[str, ...], int] = {}
+    for label in instants:
+        # A frame number stands for the whole of its frame, and a time for its beginning.
+        length = 0 if label.in_frames else step
+        i = latest.get(key := (label.body, label.tier, label.recording))
+        if i is not None and 0 < label.start - (runs[i].end - length) <= 1.5 * step:
+            if runs[i].name == label.name:
+                runs[i] = runs[i]._replace(end=label.start + length)
+                continue
+            runs[i] = runs[i]._replace(end=label.start) if length else runs[i]
+        latest[key] = len(runs)
+        runs.append(label._replace(end=label.start + length))
+    return runs
+
+
+def _is_total(last: Label, *others: Label) -> bool:
+    named = any(re.match(r"(?i)total|sum", word) for word in (last.name, last.tier))
+    sums = ((last.start, sum(each.start for each in others)), (last.end, sum(each.end for each in others)))
+    return named and len(others) > 1 and all(math.isclose(*pair, rel_tol=1e-3) for pair in sums)
+
+
+def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: ReadOptions) -> list[tuple[Label, str]]:
+    """A row's labels, each with its START or STOP."""
+    said = {role: cells[column] for role, column in columns.roles.items()}
+    unit = options.label_unit or columns.unit
+    in_frames = unit == "frames" and not is_clock(said["start"])
+
+    def seconds(role: str) -> float:
+        cell = said[role].strip()
+        try:
+            if is_clock(cell):
+                return clock_seconds(cell)
+            own = columns.duration_unit if role == "duration" and not options.label_unit else unit
+            stated = re.fullmatch(r"(.*\d) ?(s|ms)", cell)
+            value = number(stated[1] if stated else cell, mark) / (TIME_UNITS[stated[2] if stated else own] or 1)
+        except ValueError as error:
+            raise KinecueError(f"{place}: its {role} {error}.") from None
+        if not math.isfinite(value):
+            raise KinecueError(f"{place}: its {role} is {cell!r}. Give a time, or remove the row.")
+        return value
+
+    start = end = seconds("start")
+    if "end" in said and not (is_missing(said["end"]) and said.get("kind", "").strip().lower() == "point"):
+        end = seconds("end")
+    elif "duration" in said and "status" not in said and "end" not in said:
+        end = start + seconds("duration") - in_frames
+    body, tier, recording = (
+        body_of(said.get("body", "")),
+        name_of(said.get("tier", "")),
+        name_of(said.get("recording", "")),
+    )
+    label = Label(start, end, "", place, in_frames, body, tier, recording)
+    if columns.tiers:
+        named = ((tier, name_of(cells[column])) for tier, column in columns.tiers)
+        return [(label._replace(name=name, tier=tier), "") for tier, name in named if name]
+    name = name_of(said.get("label", "")) or (tier or "action" if columns.may_be_nameless else "")
+    if not name:
+        raise KinecueError(f"{place}: the row has times but no label. Name it, or write background.")
+    return [(label._replace(name=name), said.get("status", "").strip().lower())]
+
+
+def _paired(events: list[tuple[Label, str]]) -> Iterator[Label]:
+    """BORIS gives a behaviour's START and STOP a row each."""
+    running: dict[tuple[str, ...], Label] = {}
+    for label, status in events:
+        key = label.name, label.tier, label.body, label.recording
+        if status == "point":
+            yield label
+        elif status == "start" and key not in running:
+            running[key] = label
+        elif status in ("stop", "end") and key in running:
+            yield running.pop(key)._replace(end=label.start)
+        else:
+            raise KinecueError(
+                f"{label.place}: {label.name!r} has {status.upper()!r} here. START and STOP must alternate."
+            )
+    for label in running.values():
+        raise KinecueError(f"{label.place}: {label.name!r} starts and never stops. The file is cut short.")

@@ -1,0 +1,227 @@
+"""From a file's rows of poses to a `Recording`: everything that all formats share."""
+
+import heapq
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kinecue.core.errors import KinecueError, warn
+from kinecue.core.recording import DEFAULT_BODY, Recording, zeros_as_missing
+from kinecue.core.skeletons.axes import infer_up, up_vector
+from kinecue.core.skeletons.layout import Layout
+from kinecue.core.skeletons.layouts import KNOWN, NUMBERED, get_layout, given_layout, layouts_with
+from kinecue.core.tracking import Tracker, extent
+from kinecue.io.options import ReadOptions
+from kinecue.io.poses import Poses
+
+MAX_BODIES = 100
+"""In one frame."""
+_STAND_IN_RATE = 30.0
+_FIRST_ROWS = 30
+_ROWS_IN_CACHE = 1024
+
+
+class Reading(NamedTuple):
+    """A recording, with what else its file told."""
+
+    recording: Recording
+    numbers: np.ndarray | None = None
+    """`(frames,)`: the file's frame numbers."""
+    labels: np.ndarray | None = None
+    """`(frames, slots)` strings: the file's label column."""
+    units: str | None = None
+    unknown: tuple[tuple[str, str], ...] = ()
+    """`(field, message)` for a `fps` or `layout` that the file does not give. The recording holds a stand-in."""
+    notes: tuple[str, ...] = ()
+
+
+class Assembler:
+    """Turns consecutive runs of whole frames into recordings. What it infers, it infers from the first run."""
+
+    def __init__(self, path: Path, first: Poses, options: ReadOptions) -> None:
+        self._path, self._options = path, options
+        self._unknown: dict[str, str] = {}
+        self._origin, self._previous = float(first.clock.min()), -np.inf
+        self._rate = first.rate or options.fps or _STAND_IN_RATE
+        if math.isnan(self._rate):
+            self._rate, self._unknown["fps"] = 1.0, f"{path}: {first.notes[0]}"
+        elif not (first.rate or options.fps or np.ptp(first.clock) == 0):
+            self._unknown["fps"] = f"{path}: the file gives no time or rate. Give its frames a second, as in --fps 30."
+        self._layout = self._choose_layout(first)
+        self._order = None
+        if isinstance(first.layout, Layout) and first.layout.joints != self._layout.joints:
+            same = set(first.layout.joints) == set(self._layout.joints)
+            self._order = first.layout.indices(self._layout.joints) if same else None
+        self._up = options.up or first.up or self._confirmed_up(first)
+        if self._up:
+            up_vector(self._up, first.joints.shape[-1])
+        self._tracker = Tracker()
+
+    def _choose_layout(self, poses: Poses) -> Layout:
+        if isinstance(poses.layout, Layout):
+            return self._named_layout(poses.layout)
+        _, count, dims = poses.joints.shape
+        if self._options.layout == NUMBERED:
+            return Layout(NUMBERED, tuple(f"joint{i}" for i in range(count)))
+        if self._options.layout:
+            layout = get_layout(self._options.layout)
+            if len(layout.joints) != count:
+                raise KinecueError(
+                    f"{self._path}: it has {count} joints, but layout {layout.name} has {len(layout.joints)}. "
+                    "Give the layout that the file was recorded with."
+                )
+            return layout
+        fitting = layouts_with(count, dims)
+        fitting = [name for name in fitting if name in (poses.layout or ())] or fitting
+        if len(fitting) == 1:
+            return get_layout(fitting[0])
+        mend = f"Say which with --layout: {' or '.join([*fitting, 'a .toml file of their names', NUMBERED])}"
+        self._unknown["layout"] = f"{self._path}: its {count} joints have no names, so their layout is unknown. {mend}."
+        return Layout("unknown", tuple(map(str, range(count))))
+
+    def _named_layout(self, named: Layout) -> Layout:
+        """The order of columns does not matter. `--layout` adds bones to its names, or replaces strange ones."""
+        if given := given_layout(self._options.layout):
+            shared = len(set(given.joints) & set(named.joints))
+            if len(given.joints) == len(named.joints) and (shared == len(given.joints) or not (shared or named.parts)):
+                return given
+        known = named.name.removesuffix(", reordered")
+        return get_layout(known) if known != named.name else named
+
+    def _confirmed_up(self, poses: Poses) -> str | None:
+        """The tracker's usual up axis if the first poses stand that way. People convert axes without saying so."""
+        known = KNOWN.get(self._layout.name)
+        usual = "-y" if poses.joints.shape[-1] == 2 else poses.usual_up or (known.up if known else None)
+        joints = zeros_as_missing(poses.joints[:_FIRST_ROWS, self._order or slice(None)])
+        with np.errstate(all="ignore"):
+            return usual if usual and infer_up(joints, self._layout) == usual else None
+
+    def _place(self, poses: Poses, row: int) -> str:
+        return f"{self._path}, " + (
+            f"frame {poses.clock[row]:g}" if poses.lines is None else f"line {poses.lines[row]}"
+        )
+
+    def assemble(self, poses: Poses) -> Reading:
+        poses = self._in_order(poses)
+        joints, missing = np.require(poses.joints, requirements="W"), _missing(poses.joints)
+        if poses.confidence is not None:
+            missing |= _unsure(poses.confidence, self._options.min_confidence)
+        joints[np.nonzero(missing)] = np.nan
+        present = np.asarray(~missing.all(axis=1))
+        if self._order:
+            joints = joints.take(self._order, axis=1)
+
+        starts = np.diff(poses.clock, prepend=-np.inf) > 0
+        times = (poses.clock[starts] - self._origin) / self._rate
+        numbers = None if poses.numbers is None else poses.numbers[starts]
+        frames = np.cumsum(starts) - 1
+        poses = poses._replace(joints=joints, confidence=None)
+        if not present.all():
+            poses, frames = poses.rows(present), frames[present]
+        if not np.diff(frames).all():
+            poses, frames = self._sort_out_shared_frames(poses, frames)
+        ids = self._tracker.assign(times[frames], poses.joints) if poses.ids is None else poses.ids
+        ids = np.where(ids == "", DEFAULT_BODY, ids)
+        slots = _slots(frames, ids)
+        shape = (len(times), int(slots.max(initial=0)) + 1)
+
+        def spread(rows: np.ndarray, nobody: float | str) -> np.ndarray:
+            if shape == (len(rows), 1):
+                return rows[:, None]
+            table = np.full(shape + rows.shape[1:], nobody, dtype=rows.dtype)
+            table[frames, slots] = rows
+            return table
+
+        joints, name = spread(poses.joints, np.nan), str(self._path)
+        recording = Recording(times, joints, spread(ids, ""), self._layout, name, poses.format, self._up)
+        labels = None if poses.labels is None else spread(poses.labels, "")
+        return Reading(recording, numbers, labels, poses.units, tuple(self._unknown.items()), poses.notes)
+
+    def _in_order(self, poses: Poses) -> Poses:
+        """A file may list one body after another, but no body's time runs backwards."""
+        back = np.flatnonzero(np.diff(poses.clock, prepend=self._previous) < 0)
+        if len(back) and poses.ids is not None and poses.clock.min() > self._previous:
+            order = np.argsort(poses.ids, kind="stable")
+            same_body = poses.ids[order[1:]] == poses.ids[order[:-1]]
+            back = order[1:][same_body & (np.diff(poses.clock[order]) < 0)]
+            if not len(back):
+                poses = poses.rows(np.argsort(poses.clock, kind="stable"))
+        if len(back):
+            raise KinecueError(
+                f"{self._place(poses, int(back.min()))}: time runs backwards. Sort the rows, or split the file there."
+            )
+        self._previous = poses.clock[-1]
+        return poses
+
+    def _sort_out_shared_frames(self, poses: Poses, frames: np.ndarray) -> tuple[Poses, np.ndarray]:
+        """Rows with the same time and id are a repeated frame if they lie in one place, and else two bodies."""
+        counts = np.bincount(frames)
+        if counts.max() > MAX_BODIES:
+            raise KinecueError(
+                f"{self._place(poses, int(np.searchsorted(frames, counts.argmax())))}: {counts.max()} rows have this "
+                f"time, and a frame holds at most {MAX_BODIES} bodies. Name the real time with --columns time=NAME."
+            )
+        ids = np.full(len(frames), "") if poses.ids is None else poses.ids
+        order = np.lexsort((ids, frames))
+        twice = (np.diff(frames[order]) == 0) & (ids[order[1:]] == ids[order[:-1]])
+        first, second = order[:-1][twice], order[1:][twice]
+        apart = np.nansum(np.abs(poses.joints[second] - poses.joints[first]), axis=-1).mean(axis=-1)
+        sizes = extent(poses.joints[first])[1]
+        repeated = apart <= 0.05 * sizes
+        if repeated.sum() > len(repeated) / 2:  # The clock is coarser than the frames, and a quick move is no new body.
+            repeated = apart <= 0.25 * sizes
+        if poses.ids is not None and not repeated.all():
+            ids = ids.astype(object)
+            for a, b, same in zip(first, second, repeated, strict=True):
+                ids[b] = ids[a] if same else f"{ids[a]}+"
+            poses = poses._replace(ids=ids.astype(str))
+        if repeated.any() and poses.lines is not None:
+            rounded = poses.rate and repeated.sum() > len(frames) / 10
+            warn(
+                f"{self._place(poses, second[repeated][0])}: a frame is repeated. Left out {repeated.sum()} such rows."
+                + " If its times were rounded, give --columns time=none and --fps." * bool(rounded)
+            )
+        kept = np.delete(np.arange(len(frames)), second[repeated])
+        return poses.rows(kept), frames[kept]
+
+
+def _missing(joints: np.ndarray) -> np.ndarray:
+    """`(rows, joints)`: all zeros, or not all finite. A product is much faster than `all` along a short axis."""
+    ones, sizes = np.ones(joints.shape[-1], joints.dtype), np.empty(joints.shape[:-1], joints.dtype)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(joints), _ROWS_IN_CACHE):
+            part = slice(start, start + _ROWS_IN_CACHE)
+            sizes[part] = (np.abs(joints[part]).reshape(-1, len(ones)) @ ones).reshape(-1, joints.shape[1])
+    return (sizes == 0) | ~np.isfinite(sizes)
+
+
+def _unsure(confidence: np.ndarray, least: float | None) -> np.ndarray:
+    """By default, the joints at 0, which means not tracked. Zeros throughout a pose are a field that nobody filled."""
+    if least is not None:
+        return confidence < least
+    return (confidence == 0) & (confidence > 0).any(axis=1, keepdims=True)
+
+
+def _slots(frames: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """A slot for each row. A body keeps its slot while it stays, and gets it back if it is free when it returns."""
+    if np.diff(frames).all():
+        return np.zeros(len(frames), dtype=int)
+    order = np.lexsort((frames, ids))
+    breaks = (ids[order[1:]] != ids[order[:-1]]) | (np.diff(frames[order]) > 1)
+    edges = np.flatnonzero(np.concatenate([[True], breaks, [True]]))
+    firsts, lasts = order[edges[:-1]], order[edges[1:] - 1]
+    slots, free, had = np.zeros(len(firsts), dtype=int), set[int](), dict[str, int]()
+    busy: list[tuple[int, int]] = []
+    for stay in np.argsort(firsts):
+        while busy and busy[0][0] < frames[firsts[stay]]:
+            free.add(heapq.heappop(busy)[1])
+        body = ids[firsts[stay]]
+        slot = had[body] if had.get(body) in free else min(free, default=len(busy))
+        slots[stay] = had[body] = slot
+        free.discard(slot)
+        heapq.heappush(busy, (frames[lasts[stay]], slot))
+    result = np.empty(len(frames), dtype=int)
+    result[order] = np.repeat(slots, np.diff(edges))
+    return result

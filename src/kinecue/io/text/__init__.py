@@ -1,0 +1,1 @@
+"""Text files as lines, cells, numbers and JSON, for recordings and labels alike."""

@@ -1,1 +1,0 @@
-"""Recordings in the formats that trackers and motion-capture tools write."""

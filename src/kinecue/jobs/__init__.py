@@ -1,0 +1,1 @@
+"""Working through many recordings: in worker processes or on Dask, and resuming."""

@@ -1,0 +1,1 @@
+"""Training the `stream` model, in PyTorch."""

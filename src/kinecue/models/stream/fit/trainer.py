@@ -1,0 +1,137 @@
+"""The training loop."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from kinecue.core.errors import KinecueError
+from kinecue.models.job import Job, Track
+from kinecue.models.stream.fit.augment import Augmenter
+from kinecue.models.stream.fit.crops import Sampler
+from kinecue.models.stream.fit.features import Features, paired
+from kinecue.models.stream.fit.loss import Targets, loss
+from kinecue.models.stream.fit.network import Network, dilations_for
+from kinecue.models.stream.fit.recipe import Recipe
+from kinecue.models.stream.fit.skeleton import measure
+
+LOOKAHEAD = 0.5
+# A shorter cycle mirrors nothing. Until the network has learned the mark on mirrored crops, it confuses left and right.
+MIRROR_STEPS = 600
+
+
+def delay_of(job: Job) -> int:
+    """The look-ahead in whole ticks, rounded down."""
+    return math.floor((LOOKAHEAD if job.options.lookahead is None else job.options.lookahead) * job.rate + 1e-6)
+
+
+class Batch(NamedTuple):
+    features: Tensor
+    """`(ticks, crops, size)`."""
+    targets: Targets
+    mirrored: Tensor
+    """`(crops,)`."""
+
+
+class Trainer:
+    """A network and all that it takes to go on training it."""
+
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        self.job, self.recipe = job, recipe
+        self.rng = np.random.default_rng(job.options.seed)
+        torch.manual_seed(job.options.seed)
+        self.delay = delay_of(job)
+        context = max(recipe.context, self.delay + round(recipe.reach * max(job.durations) * job.rate))
+        self.ticks = max(recipe.crop_ticks, round(1.5 * context))
+
+        frames = np.concatenate([track.joints for track in job.train])
+        chosen = self.rng.integers(1, len(frames), 4000)
+        self.skeleton = measure(job.layout, frames[chosen[: max(50, 400_000 // frames.shape[1] ** 2)]])
+        self.augment = Augmenter(self.skeleton, job.up, recipe, self.rng)
+        features = Features(self.skeleton, job.dims)
+        now, before = (torch.from_numpy(self.skeleton.filler(frames[at, None])) for at in (chosen, chosen - 1))
+        features.calibrate(paired(now, before))
+        dilations = dilations_for(context, recipe.blocks, recipe.taps)
+        self.network = Network(features, len(job.classes), recipe.channels, recipe.taps, dilations).to(job.device)
+
+    def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
+        """One cycle of the learning rate."""
+        sampler, optimisers = Sampler(tracks, self.skeleton, self.recipe, self.rng), self._optimisers()
+        favour = torch.zeros(self.network.width, device=self.job.device)
+        favour[1:] = sampler.action_bias(self.ticks)
+        for step in range(steps):
+            if step % self.recipe.echoes == 0:
+                batch = self._batch(sampler, self._mirror_share(step, steps))
+            self._loss(batch, favour).backward()
+            pace = min((step + 1) / (0.1 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
+            for optimiser in optimisers:
+                optimiser.param_groups[0]["lr"] = pace * self.recipe.learning_rate
+                optimiser.step()
+                optimiser.zero_grad()
+            self.job.progress(stage, step + 1, steps)
+        if not all(weights.isfinite().all() for weights in self.network.parameters()):
+            raise KinecueError("training diverged. Look for wild coordinates in the takes with `kinecue inspect`.")
+
+    def _mirror_share(self, step: int, steps: int) -> float:
+        """Mirroring fades out, so that the network ends up fitted to the sides that people really use."""
+        if steps < MIRROR_STEPS:
+            return 0
+        return float(np.interp(step / steps, self.recipe.mirror_fade, (self.recipe.mirror, 0)))
+
+    def _optimisers(self) -> list[torch.optim.Optimizer]:
+        """Muon for the hidden layers' matrices, where it reaches AdamW's accuracy in far fewer steps."""
+        named = dict(self.network.named_parameters())
+        hidden = [named.pop(name) for name in list(named) if named[name].ndim == 2 and "head" not in name]
+        return [
+            torch.optim.Muon(hidden, weight_decay=self.recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(named.values(), weight_decay=0),
+        ]
+
+    def _batch(self, sampler: Sampler, mirror: float) -> Batch:
+        recipe, device = self.recipe, self.job.device
+        crops = sampler.sample(max(4, recipe.crops * recipe.crop_ticks // self.ticks), self.ticks + 1)
+        mirrored = self.augment.mirror(crops.joints, mirror)
+        joints = self.augment(torch.from_numpy(crops.joints)).to(device)
+        labels, weights, progress = (
+            torch.from_numpy(values[1:]).to(device) for values in (crops.labels, crops.weights, crops.progress)
+        )
+        return Batch(
+            self.network.features(paired(joints[1:], joints[:-1])).unflatten(0, (self.ticks, -1)).to(self._precision),
+            Targets(F.one_hot(labels, self.network.width).float(), weights[..., None], progress),
+            torch.from_numpy(mirrored).to(device),
+        )
+
+    def _loss(self, batch: Batch, favour: Tensor) -> Tensor:
+        with torch.autocast(batch.features.device.type, torch.bfloat16, enabled=self._precision == torch.bfloat16):
+            embedded, targets = self._mixed(self._embedded(batch), batch.targets)
+            logits = self.network(embedded)
+        return loss(logits, targets, self.delay, favour, self.recipe.overlap)
+
+    def _embedded(self, batch: Batch) -> Tensor:
+        """The first layer's outputs, with some of each crop's features dropped and the rest offset."""
+        recipe, network, features = self.recipe, self.network, batch.features
+        kept = torch.rand(features.shape[1:], device=features.device) >= recipe.feature_dropout
+        kept = kept / (1 - recipe.feature_dropout)
+        offset = torch.randn_like(kept) * torch.where(network.features.is_motion > 0, *recipe.offsets)
+        features = torch.addcmul(offset.to(features), features, kept.to(features))
+        return network.embed(features) + network.mark(batch.mirrored[:, None] * kept)
+
+    def _mixed(self, embedded: Tensor, targets: Targets) -> tuple[Tensor, Targets]:
+        """Each crop with a little of another mixed in."""
+        if not self.recipe.mixup:
+            return embedded, targets
+        share = self.rng.beta(self.recipe.mixup, self.recipe.mixup, (embedded.shape[1], 1))
+        other = torch.from_numpy(np.minimum(share, 1 - share))
+        embedded, classes, weights = (
+            values.lerp(values.roll(1, 1), other.to(values)) for values in (embedded, targets.classes, targets.weights)
+        )
+        return embedded, targets._replace(classes=classes, weights=weights)
+
+    @property
+    def _precision(self) -> torch.dtype:
+        """bfloat16 where the processor has instructions for it. Elsewhere it is emulated, and slower than float32."""
+        return torch.bfloat16 if self.job.device == "cpu" and torch.cpu._is_avx512_bf16_supported() else torch.float32

@@ -1,0 +1,1 @@
+"""The paper's picture of a window of joints."""

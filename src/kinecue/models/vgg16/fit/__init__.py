@@ -1,0 +1,1 @@
+"""Training the `vgg16` model, in PyTorch."""

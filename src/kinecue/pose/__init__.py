@@ -1,0 +1,1 @@
+"""Trackers: a picture in, bodies out."""

@@ -1,0 +1,1 @@
+"""What people look at: descriptions of files, tables, pictures and the report."""

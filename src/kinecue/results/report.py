@@ -1,0 +1,93 @@
+"""An evaluation as one HTML page, with no scripts and nothing to fetch."""
+
+from collections import defaultdict
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from kinecue.core.events import Segment
+from kinecue.core.files import StrPath, replacing
+from kinecue.evaluation.mistakes import Mistake
+from kinecue.evaluation.outcome import Outcome
+from kinecue.evaluation.result import Evaluation
+from kinecue.results import tables
+
+# Okabe and Ito's colours, which most colour-blind readers can tell apart, then Paul Tol's.
+_COLOURS = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#f0e442",
+    "#332288",
+    "#999933",
+    "#882255",
+)
+# A timeline fills the page's width, or scrolls where that would make a short action too thin to see.
+_PIXELS_A_SECOND, _WIDEST = 3, 500_000
+_PAGE_WIDTH, _TICK_GAP = 900, 70
+
+
+def write_report(evaluation: Evaluation, path: StrPath, note: str = "") -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(report_html(evaluation, note).encode(errors="backslashreplace"))
+
+
+def report_html(evaluation: Evaluation, note: str = "") -> str:
+    """`note` is a sentence for the top of the page."""
+    figures = evaluation.to_dict()
+    mistakes = defaultdict(list)
+    for mistake in evaluation.mistakes:
+        mistakes[mistake.recording].append(mistake)
+    labels, confusion = evaluation.labels, evaluation.confusion
+    if not evaluation.has_events:
+        labels, confusion = labels[1:], evaluation.action_confusion[1:, 1:]
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8")).render(
+        evaluation=evaluation,
+        note=note,
+        extent=tables.extent(figures),
+        overall=tables.overall(figures),
+        per_class=tables.per_class(figures),
+        colours={label: _colour(i) for i, label in enumerate(evaluation.labels[1:])},
+        confusion=list(zip(labels, confusion.tolist(), strict=True)),
+        timelines=[_timeline(each, mistakes[each.name]) for each in evaluation.outcomes if each.detections is not None],
+        clock=_clock,
+    )
+
+
+def _clock(seconds: float) -> str:
+    """As a video player shows it: `1:05`."""
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def _colour(index: int) -> str:
+    # The golden angle keeps each new hue far from the earlier ones.
+    return _COLOURS[index] if index < len(_COLOURS) else f"hsl({index * 137.5 % 360:.0f} 55% {40 + index % 3 * 12}%)"
+
+
+def _timeline(outcome: Outcome, mistakes: list[Mistake]) -> dict[str, Any]:
+    duration = outcome.duration or 1.0
+    width = min(duration * _PIXELS_A_SECOND, _WIDEST)
+    least = duration * _TICK_GAP / max(width, _PAGE_WIDTH)
+    step = next((step for step in (1, 2, 5, 10, 15, 30, 60, 300, 900, 3600) if step >= least), least)
+    wrong = {(mistake.kind, mistake.segment) for mistake in mistakes}
+    lanes: dict[str, tuple[list[tuple[Segment, bool]], ...]] = defaultdict(lambda: ([], []))
+    for side, (kind, segments) in enumerate((("miss", outcome.truths), ("false event", outcome.detections or ()))):
+        for segment in segments:
+            lanes[segment.body][side].append((segment, (kind, segment) in wrong))
+    return {
+        "outcome": outcome,
+        "duration": duration,
+        "width": round(width),
+        "ticks": [i * step for i in range(int(duration / step - 0.5) + 1)],
+        "lanes": dict(lanes) or {"": ([], [])},
+        "misses": sum(mistake.kind == "miss" for mistake in mistakes),
+        "false": sum(mistake.kind != "miss" for mistake in mistakes),
+    }

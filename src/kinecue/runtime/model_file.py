@@ -1,0 +1,97 @@
+"""The model file: one ONNX graph, and what Kinecue needs to know about it in the graph's metadata."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+
+from kinecue.core.errors import KinecueError
+from kinecue.core.files import StrPath
+from kinecue.core.skeletons.layout import Layout
+from kinecue.runtime.decoder import DecoderSettings
+
+# On Windows its telemetry goes through the system's event tracing, which ignores ORT_DISABLE_TELEMETRY.
+onnxruntime.disable_telemetry_events()
+
+FORMAT_VERSION = 1
+METADATA_KEY = "kinecue"
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model takes and gives. Stored as JSON under the metadata key `kinecue`."""
+
+    kind: str
+    """A key of the table in `kinecue.models.kinds`."""
+    layout: Layout
+    dims: int
+    classes: tuple[str, ...]
+    """Score column 0 is background, and these follow."""
+    rate: float
+    """Input is resampled to this many ticks a second."""
+    delay: int
+    """The scores that come out at a tick describe the tick this many before it."""
+    decoder: DecoderSettings
+    up: str | None = None
+    """The up axis of the recordings that it was trained on."""
+    has_background: bool = True
+    """False for a model that never saw background: it can be evaluated, but cannot detect."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """Whatever else this kind of model needs."""
+    source: Layout | None = None
+    """The layout of the recordings that it was trained on, where `layout` has only some of their joints."""
+
+    @property
+    def frame_layout(self) -> Layout:
+        """What a live frame is taken to have, unless its sender says otherwise."""
+        return self.source or self.layout
+
+    @property
+    def lookahead(self) -> float:
+        return self.delay / self.rate
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT_VERSION, **asdict(self)})
+
+
+def read_info(path: StrPath) -> ModelInfo:
+    """The metadata of a model file, or an error that says why it is not one."""
+    if not Path(path).is_file():
+        raise KinecueError(f"{path}: there is no such model file. `kinecue train` writes one.")
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.disable_prepacking", "1")
+    try:
+        metadata = open_session(str(path), 1, options).get_modelmeta().custom_metadata_map
+    except Exception as error:  # ONNX Runtime's exceptions share no other base.
+        raise KinecueError(f"{path}: not a model. It must be an .onnx file written by `kinecue train`.") from error
+    if METADATA_KEY not in metadata:
+        raise KinecueError(f"{path}: an ONNX file, but not a Kinecue model. `kinecue train` writes one.")
+    try:
+        fields = json.loads(metadata[METADATA_KEY])
+        version = fields.pop("format")
+        if version <= FORMAT_VERSION:
+            fields["layout"] = Layout.from_dict(fields["layout"])
+            fields["source"] = fields["source"] and Layout.from_dict(fields["source"])
+            fields["classes"] = tuple(fields["classes"])
+            fields["decoder"] = DecoderSettings(
+                **fields["decoder"] | {"durations": tuple(fields["decoder"]["durations"])}
+            )
+            return ModelInfo(**fields)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise KinecueError(f"{path}: the model's metadata is damaged ({error}). Train it again.") from error
+    raise KinecueError(
+        f"{path}: the model has format {version}, which is newer than this Kinecue reads ({FORMAT_VERSION}). "
+        "Upgrade Kinecue."
+    )
+
+
+def open_session(
+    model: str | bytes, threads: int, options: onnxruntime.SessionOptions | None = None
+) -> onnxruntime.InferenceSession:
+    options = options or onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

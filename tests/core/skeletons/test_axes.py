@@ -1,0 +1,19 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from kinecue.core.skeletons.axes import UP_AXES, infer_up, turn, up_vector
+from kinecue.synthetic import perform
+
+
+def test_a_turn_takes_up_to_up_and_never_mirrors():
+    for source, target in product(UP_AXES, repeat=2):
+        matrix = turn(source, target, 3)
+        np.testing.assert_allclose(up_vector(source, 3) @ matrix, up_vector(target, 3))
+        assert np.linalg.det(matrix) == pytest.approx(1)
+
+
+def test_up_is_where_the_trunk_rises():
+    recording = perform(0, seconds=1).recording
+    assert [infer_up(recording.joints[:, 0] @ turn("+y", up, 3), recording.layout) for up in UP_AXES] == list(UP_AXES)

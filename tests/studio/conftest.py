@@ -1,0 +1,154 @@
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+
+from kinecue.io import write_labels, write_recording
+from kinecue.studio.project import Project
+from kinecue.synthetic import perform
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def add_take(project):
+    """`add_take("a.csv", seconds=5)` saves a synthetic take, with its labels if `labelled`, and returns its path."""
+
+    def add(name="take1.csv", labelled=False, seed=1, **performance):
+        take, path = perform(seed, **performance or {"seconds": 10}), project.folder / name
+        write_recording(take.recording, path)
+        if labelled:
+            write_labels(take.segments, path.with_suffix(".labels.csv"))
+        return path
+
+    return add
+
+
+@pytest.fixture
+def until():
+    """`until(check)` returns the first true result of `check()`."""
+
+    def wait(check, seconds=30):
+        deadline = time.monotonic() + seconds
+        while not (result := check()):
+            assert time.monotonic() < deadline, "it did not happen in time"
+            time.sleep(0.03)
+        return result
+
+    return wait
+
+
+@pytest.fixture
+def osc_receiver():
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as receiver:
+        receiver.bind(("127.0.0.1", 0))
+        receiver.settimeout(30)
+        yield receiver
+
+
+class Studio:
+    """`kinecue studio` in a process of its own."""
+
+    def __init__(self, folder, *options):
+        command = [sys.executable, "-m", "kinecue", "studio", folder, "--no-browser", "--port", "0", *options]
+        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        greeting = self.process.stderr.readline()
+        assert "http://" in greeting, greeting + self.stop()
+        self.url = re.search(r"http://\S+", greeting)[0]
+        self.address = urlsplit(self.url).netloc
+
+    def request(self, path, body=None, **headers):
+        """The status, the text and the headers."""
+        connection = HTTPConnection(self.address, timeout=60)
+        connection.request("GET" if body is None else "POST", path, body, headers)
+        with connection.getresponse() as response:
+            answer = response.status, response.read().decode(), response.headers
+        connection.close()
+        return answer
+
+    def get(self, action, **fields):
+        return self._answer(self.request(f"/api/{action}?{urlencode(fields)}"))
+
+    def post(self, action, **fields):
+        return self._answer(self.request(f"/api/{action}", json.dumps(fields)))
+
+    def stop(self):
+        """What it wrote after its greeting."""
+        self.process.terminate()
+        return self.process.communicate(timeout=30)[1]
+
+    @staticmethod
+    def _answer(response):
+        assert response[0] == 200, response[1]
+        return json.loads(response[1])
+
+
+@pytest.fixture(scope="module")
+def launch():
+    """`launch(folder, *options)` starts a studio that lasts until the module's last test, unless it is stopped."""
+    with ExitStack() as running:
+
+        def start(*arguments):
+            studio = Studio(*arguments)
+            running.enter_context(studio.process)
+            running.callback(studio.process.kill)
+            return studio
+
+        yield start
+
+
+@pytest.fixture
+def start(launch, project):
+    """`start(*options)` starts a studio on the project for one test, which must leave no traceback in its log."""
+    started = []
+
+    def start_one(*options):
+        started.append(launch(project.folder, *options))
+        return started[-1]
+
+    yield start_one
+    for studio in started:
+        if studio.process.poll() is None:
+            assert "Traceback" not in studio.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
+    names = filter(None, [os.environ.get("KINECUE_BROWSER"), "chromium", "chromium-browser", "google-chrome"])
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip("the browser tests need Chromium on PATH, or its path in KINECUE_BROWSER")
+    playwright.expect.set_options(timeout=30_000)
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url)` opens a tab. No tab may have a script error, or ask any other server for anything."""
+    faults = []
+    with browser.new_context(viewport={"width": 1280, "height": 760}) as context:
+
+        def open_tab(url):
+            page = context.new_page()
+            page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+            page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+            page.on("request", lambda sent: urlsplit(sent.url)[:2] != urlsplit(url)[:2] and faults.append(sent.url))
+            page.goto(url)
+            return page
+
+        yield open_tab
+    assert not faults

@@ -1,0 +1,169 @@
+import json
+
+import pytest
+
+from kinecue import KinecueError, KinecueWarning, Segment
+from kinecue.io import write_elan
+from kinecue.io.options import ReadOptions
+from kinecue.takes.discovery import find_recordings, find_takes, load_takes
+from tests.io import samples
+
+HEADER = "time,head_x,head_y,neck_x,neck_y"
+TEN_SECONDS = HEADER + "\n" + "".join(f"{100 + i / 10},1,2,3,4\n" for i in range(100))
+WAVE = "label,start,end\nwave,1,2\n"
+
+
+def spans(take):
+    return [(each.label, round(each.start, 6), round(each.end, 6)) for each in take.segments]
+
+
+@pytest.fixture
+def take(save):
+    def load(labels, recording=TEN_SECONDS, **options):
+        save(labels, "take.labels.csv")
+        return load_takes(save(recording), options=ReadOptions.of(**options))[0]
+
+    return load
+
+
+def test_shared_time_goes_to_the_later_label_and_is_reported_with_its_line(take):
+    with pytest.warns(KinecueWarning, match="line 3: 'b' overlaps 'a' from 2.00 s.*line 4: 'c' overlaps 'a'"):
+        found = take("label,start,end\na,1,6\nb,2,3\nc,5,8\n")
+    assert spans(found) == [("a", 1, 2), ("b", 2, 3), ("a", 3, 5), ("c", 5, 8)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_touching_repetitions_stay_separate_without_a_warning(take):
+    assert spans(take("label,start,end\na,1,2\na,2,3\n")) == [("a", 1, 2), ("a", 2, 3)]
+
+
+@pytest.mark.parametrize("row", ["a,101,102", "a,9,11", "a,-3,1"])
+def test_a_label_outside_the_recording_is_an_error_with_its_line(take, row):
+    with pytest.raises(KinecueError, match=r"line 3: .* lies outside .*take.csv, which lasts 10.00 s"):
+        take(WAVE + row)
+
+
+def test_a_label_that_overhangs_a_little_is_trimmed(take):
+    assert spans(take("label,start,end\na,9,10.2\n")) == [("a", 9, 10)]
+
+
+def test_an_instant_gets_the_stated_duration(take):
+    with pytest.warns(KinecueWarning, match="Each covers 0.4 s"):
+        assert spans(take("label,start,end\na,3,3\n", point_duration=0.4)) == [("a", 2.8, 3.2)]
+
+
+def test_labels_in_frames_follow_the_recordings_own_numbers(take):
+    recording = f"frame,{HEADER}\n" + "".join(f"{50 + 2 * i},{i / 10},1,2,3,4\n" for i in range(100))
+    assert spans(take("label,start_frame,end_frame\na,70,89\n", recording)) == [("a", 1, 2)]
+
+
+TWO_BODIES = "time,body,head_x,head_y,neck_x,neck_y\n" + "".join(
+    f"{i / 10},still,1,2,3,4\n{i / 10},busy,{i},2,3,4\n" for i in range(50)
+)
+
+
+def test_labels_that_name_nobody_go_to_who_moves_unless_actor_says(take):
+    with pytest.warns(KinecueWarning, match="They go to body busy"):
+        assert take(WAVE, TWO_BODIES).recording.bodies == ["busy"]
+    assert take(WAVE, TWO_BODIES, actor="still").segments == (Segment(1, 2, "wave", "still"),)
+    with pytest.raises(KinecueError, match=r"has no body 'ada'\. It has still, busy"):
+        take(WAVE, TWO_BODIES, actor="ada")
+
+
+def test_several_tiers_need_a_choice(take):
+    labels = "tier,label,start,end\narms,wave,1,2\nlegs,kick,1,2\n"
+    with pytest.raises(KinecueError, match="--tier: arms, legs"):
+        take(labels)
+    assert spans(take(labels, tier="legs")) == [("kick", 1, 2)]
+
+
+def test_a_label_column_needs_no_file(save):
+    path = save(
+        f"{HEADER},Activity\n" + "".join(f"{i / 10},1,2,3,4,{'wave' if 10 <= i < 20 else 'rest'}\n" for i in range(30))
+    )
+    assert spans(load_takes(path, options=ReadOptions.of(background="rest"))[0]) == [("wave", 1, 2)]
+    with pytest.warns(KinecueWarning, match="--background NAME"):
+        load_takes(path)
+
+
+@pytest.mark.parametrize("name", ["take.labels.tsv", "Take_labels.CSV", "take.txt", "labels/take.csv", "take.eaf"])
+def test_labels_are_found_by_the_recordings_name(save, tmp_path, name):
+    save(TEN_SECONDS)
+    path = save(WAVE, name)
+    if name.endswith(".eaf"):
+        write_elan([Segment(1, 2, "wave")], path)
+    assert find_recordings(tmp_path) == [tmp_path / "take.csv"]
+    assert [spans(each) for each in load_takes(tmp_path)] == [[("wave", 1, 2)]]
+
+
+def test_two_files_of_labels_for_one_take_are_an_error(save, tmp_path):
+    save(TEN_SECONDS), save(WAVE, "take.labels.csv"), write_elan([], tmp_path / "take.eaf")
+    with pytest.raises(KinecueError, match=r"both take\.eaf and take\.labels\.csv"):
+        find_takes(tmp_path)
+
+
+def test_one_export_serves_the_recordings_that_it_names(save, tmp_path):
+    for name in "abc":
+        save(HEADER + "\n" + "".join(f"{i / 30},1,2,3,4\n" for i in range(100)), f"{name}.csv")
+    tasks = [samples.label_studio_task([Segment(1, 2, name)], f"{name.upper()}.mp4") for name in "ba"]
+    save(json.dumps(tasks), "project-3.json")
+    with pytest.warns(KinecueWarning, match="c.csv: no labels file"):
+        assert [spans(each) for each in load_takes(tmp_path)] == [[("a", 1, 2)], [("b", 1, 2)]]
+
+
+def test_detections_count_as_labels_only_when_named(save, tmp_path):
+    save(TEN_SECONDS)
+    path = save("recording,body,label,start,end,confidence,detected_at\nx/take.csv,0,wave,1,2,0.9,1.3\n", "found.csv")
+    with pytest.raises(KinecueError, match=r"no labels.*take\.labels\.csv"):
+        find_takes(tmp_path)
+    assert spans(load_takes(tmp_path, options=ReadOptions(labels=path))[0]) == [("wave", 1, 2)]
+
+
+def test_an_empty_labels_file_means_all_background_and_subjects_are_read(save, tmp_path):
+    for name in ("take10", "take2"):
+        save(TEN_SECONDS, f"{name}.csv"), save("", f"{name}.labels.csv")
+    save("Recording;Subject\ntake2.csv;Ada\ntake10;Bo\n", "subjects.csv")
+    assert [(each.subject, each.segments) for each in load_takes(tmp_path)] == [("Ada", ()), ("Bo", ())]
+
+
+def test_folders_of_clips_are_classes_given_some_background(save, tmp_path):
+    save(TEN_SECONDS, "wave/1.csv"), save(TEN_SECONDS, "rest/1.csv")
+    with pytest.raises(KinecueError, match="add a folder `background`"):
+        find_takes(tmp_path)
+    assert [spans(each) for each in load_takes(tmp_path, options=ReadOptions.of(background="rest"))] == [
+        [],
+        [("wave", 0, 10)],
+    ]
+
+
+def test_a_take_beside_its_conversion_counts_once(save, tmp_path):
+    save(TEN_SECONDS), save("", "take.trc"), save(WAVE, "take.labels.csv")
+    with pytest.warns(KinecueWarning, match="take.trc: left out"):
+        assert [source.path.name for source in find_takes(tmp_path)] == ["take.csv"]
+
+
+@pytest.mark.parametrize("name", ["take.labels.csv.csv", "take.labels.csv.txt"])
+def test_labels_are_found_under_a_doubled_ending(save, tmp_path, name):
+    save(TEN_SECONDS), save(WAVE, name)
+    assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("take.txt", "1\t2\tsalué\n".encode("cp1252"), r"take.txt, line 1: this is not UTF-8"),
+        ("take.txt", WAVE.encode("utf-16"), r"take.txt, line 1: this is not UTF-8"),
+        ("take.labels.xlsx", b"PK", "take.labels.xlsx: spreadsheets are not read"),
+        ("take.csv", f"{HEADER},label\n0,1,2,3,4,salué\n".encode("cp1252"), "take.csv, line 2: this is not UTF-8"),
+    ],
+)
+def test_labels_that_cannot_be_read_are_not_said_to_be_absent(save, tmp_path, name, data, cause):
+    save(TEN_SECONDS), save(data, name)
+    with pytest.raises(KinecueError, match=cause):
+        load_takes(tmp_path)
+
+
+def test_a_spreadsheet_beside_its_export_is_passed_over(save, tmp_path):
+    save(TEN_SECONDS), save(WAVE, "take.labels.csv"), save(b"PK", "take.labels.xlsx")
+    assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]
