@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -125,9 +127,16 @@ class WithoutBoneMotion(WithoutDistances):
 
 
 class Adam(Trainer):
-    def _optimisers(self) -> list[torch.optim.Optimizer]:
+    def _optimiser(self) -> Any:
         self.recipe = replace(self.recipe, learning_rate=3e-3)
-        return [torch.optim.AdamW(self.network.parameters(), weight_decay=0.05)]
+        adam = torch.optim.AdamW(self.network.parameters(), weight_decay=0.05)
+
+        def step(rate: float) -> None:
+            adam.param_groups[0]["lr"] = rate
+            adam.step()
+            adam.zero_grad()
+
+        return SimpleNamespace(step=step)
 
 
 class Averaged(Trainer):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from kinecue.models.stream.fit.crops import Sampler
 from kinecue.models.stream.fit.features import Features, paired
 from kinecue.models.stream.fit.loss import Targets, loss
 from kinecue.models.stream.fit.network import Network, dilations_for
+from kinecue.models.stream.fit.optimiser import Optimiser
 from kinecue.models.stream.fit.recipe import Recipe
 from kinecue.models.stream.fit.skeleton import measure
 
@@ -60,7 +62,7 @@ class Trainer:
 
     def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
         """One cycle of the learning rate."""
-        sampler, optimisers = Sampler(tracks, self.skeleton, self.recipe, self.rng), self._optimisers()
+        sampler, optimiser = Sampler(tracks, self.skeleton, self.recipe, self.rng), self._optimiser()
         favour = torch.zeros(self.network.width, device=self.job.device)
         favour[1:] = sampler.action_bias(self.ticks)
         for step in range(steps):
@@ -68,10 +70,7 @@ class Trainer:
                 batch = self._batch(sampler, self._mirror_share(step, steps))
             self._loss(batch, favour).backward()
             pace = min((step + 1) / (0.1 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
-            for optimiser in optimisers:
-                optimiser.param_groups[0]["lr"] = pace * self.recipe.learning_rate
-                optimiser.step()
-                optimiser.zero_grad()
+            optimiser.step(pace * self.recipe.learning_rate)
             self.job.progress(stage, step + 1, steps)
         if not all(weights.isfinite().all() for weights in self.network.parameters()):
             raise KinecueError("training diverged. Look for wild coordinates in the takes with `kinecue inspect`.")
@@ -82,14 +81,8 @@ class Trainer:
             return 0
         return float(np.interp(step / steps, self.recipe.mirror_fade, (self.recipe.mirror, 0)))
 
-    def _optimisers(self) -> list[torch.optim.Optimizer]:
-        """Muon for the hidden layers' matrices, where it reaches AdamW's accuracy in far fewer steps."""
-        named = dict(self.network.named_parameters())
-        hidden = [named.pop(name) for name in list(named) if named[name].ndim == 2 and "head" not in name]
-        return [
-            torch.optim.Muon(hidden, weight_decay=self.recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(named.values(), weight_decay=0),
-        ]
+    def _optimiser(self) -> Optimiser:
+        return Optimiser(self.network, self.recipe.weight_decay, self._precision)
 
     def _batch(self, sampler: Sampler, mirror: float) -> Batch:
         recipe, device = self.recipe, self.job.device
@@ -131,7 +124,8 @@ class Trainer:
         )
         return embedded, targets._replace(classes=classes, weights=weights)
 
-    @property
+    @cached_property
     def _precision(self) -> torch.dtype:
         """bfloat16 where the processor has instructions for it. Elsewhere it is emulated, and slower than float32."""
-        return torch.bfloat16 if self.job.device == "cpu" and torch.cpu._is_avx512_bf16_supported() else torch.float32
+        native = torch.cpu.get_capabilities().get("avx512_bf16") and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+        return torch.bfloat16 if native and self.job.device == "cpu" else torch.float32
