@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 INSTALL := $(UV) pip install --quiet --python $(VENV) --editable
 
-.PHONY: demo test lint demo-model
+.PHONY: demo test lint lint-js demo-model
 
 demo: $(VENV)/base.stamp
 	$(BIN)/kinecue demo
@@ -13,11 +13,15 @@ demo: $(VENV)/base.stamp
 test: $(VENV)/dev.stamp
 	$(BIN)/pytest
 
-lint: $(VENV)/dev.stamp
+lint: $(VENV)/dev.stamp lint-js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The only target that needs Node.js.
+lint-js: node_modules/install.stamp
+	npm run --silent lint
 
 demo-model: $(VENV)/dev.stamp
 	$(BIN)/python -m scripts.demo_model
@@ -36,4 +40,8 @@ $(VENV)/base.stamp: pyproject.toml $(VENV)/python.stamp
 
 $(VENV)/dev.stamp: pyproject.toml $(VENV)/python.stamp
 	$(INSTALL) ".[all,dev]"
+	touch $@
+
+node_modules/install.stamp: package.json
+	npm install --no-audit --no-fund
 	touch $@

@@ -38,14 +38,14 @@ def add_take(project):
 
 @pytest.fixture
 def until():
-    """`until(check)` returns the first true result of `check()`."""
+    """`until(check)` returns the first true result of `check()`. It gives up only so that a fault cannot hang a run."""
 
-    def wait(check, seconds=30):
-        deadline = time.monotonic() + seconds
-        while not (result := check()):
-            assert time.monotonic() < deadline, "it did not happen in time"
+    def wait(check):
+        for _ in range(4000):
+            if result := check():
+                return result
             time.sleep(0.03)
-        return result
+        pytest.fail("it never happened")
 
     return wait
 

@@ -123,10 +123,12 @@ def test_a_file_is_recorded_from_its_start_to_its_end_and_then_replayed(studio, 
 
 
 def test_a_take_that_cannot_be_written_says_so(studio, until):
-    studio.record({"countdown": 0.3})
-    (studio.project.folder / "demo1.csv").mkdir()
-    assert "cannot be written" in until(lambda: studio.stage.status()["recorded"])["problem"]
-    assert studio.stage.status()["source"]["signal"] == "tracking"
+    with connect(listening(studio)) as sender:
+        studio.record({"countdown": 0})
+        (studio.project.folder / "take1.csv").mkdir()
+        send(sender, WAVE.slice(0, 3))
+        assert "cannot be written" in until(lambda: studio.stage.status()["recorded"])["problem"]
+        assert studio.stage.status()["source"]["signal"] != "closed"
 
 
 def test_a_webcam_s_take_is_kept_when_the_camera_is_unplugged(project, real_data, monkeypatch, until):

@@ -31,7 +31,7 @@ def test_a_mistake_in_the_labels_comes_back_as_its_message(project, add_take, un
     labels.change(project, add_take(seconds=2), add=[Segment(50, 51, "wave")])
     training = Training(project, ReadOptions())
     training.start(["take1.csv"], {})
-    assert "lies outside" in until(lambda: training.status.get("problem"), 60)
+    assert "lies outside" in until(lambda: training.status.get("problem"))
 
 
 def test_stopping_leaves_the_folder_as_it_was(project, add_take):
