@@ -1,4 +1,5 @@
 import shutil
+import struct
 import subprocess
 import sys
 
@@ -49,6 +50,23 @@ def test_a_jump_survives_and_a_frame_with_nobody_is_empty(still, tmp_path):
     # The performer is about 290 pixels and 1.6 m from head to foot, so 40 pixels are about 0.2 m.
     assert 0.15 < hips[3, 1] - hips[12, 1] < 0.32
     assert recording.body_ids[-1, 0] == ""
+
+
+def test_a_portrait_video_is_upright_whatever_opencv_s_default(still, tmp_path, monkeypatch):
+    """Phones store such a picture on its side, with a quarter turn in the matrix of the track's header."""
+    stored = bytearray(film(tmp_path / "a.mov", [cv2.rotate(still, cv2.ROTATE_90_COUNTERCLOCKWISE)] * 2).read_bytes())
+    struct.pack_into(">5i", stored, stored.index(b"tkhd") + 44, 0, 1 << 16, 0, -1 << 16, 0)
+    (tmp_path / "a.mov").write_bytes(stored)
+
+    def unturned(*arguments, capture=cv2.VideoCapture):
+        video = capture(*arguments)
+        video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
+        return video
+
+    monkeypatch.setattr(cv2, "VideoCapture", unturned)
+    recording = kinecue.read(tmp_path / "a.mov")
+    nose, ankle = recording.joints[0, 0, recording.layout.indices(["nose", "ankle_left"])]
+    assert ankle[1] - nose[1] > 1
 
 
 def test_mirror_undoes_a_mirrored_picture(still, tmp_path):

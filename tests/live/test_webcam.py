@@ -1,6 +1,7 @@
 """A stand-in for the camera. No test uses a real one."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -44,6 +45,26 @@ def test_a_camera_gives_its_newest_pose_until_it_is_unplugged(real_data, monkeyp
             while source.get(PATIENCE):
                 pass
     assert camera.released
+
+
+def test_on_macos_a_main_thread_asks_for_the_camera_and_the_answer_is_awaited(save, monkeypatch):
+    """The stand-in for OpenCV prints what cap_avfoundation_mac.mm does until it has asked twice."""
+    asked = save("", "asked")
+    stand_in = f"""
+import pathlib, sys, threading
+CAP_AVFOUNDATION, asked = 1200, pathlib.Path({str(asked)!r})
+def VideoCapture(*_):
+    if len(asked.read_text().split()) < 2:
+        asked.write_text(f"{{asked.read_text()}} {{threading.current_thread().name}}")
+        print("OpenCV: not authorized to capture video (status 0), requesting...", file=sys.stderr)
+"""
+    monkeypatch.setenv("PYTHONPATH", str(save(stand_in, "cv2.py").parent))
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    before_opening = []
+    monkeypatch.setattr(cv2, "VideoCapture", lambda _: before_opening.extend(asked.read_text().split()) or Camera(None))
+    with Endpoints() as endpoints, ThreadPoolExecutor() as pool, pytest.raises(KinecueError, match="allow camera"):
+        pool.submit(endpoints.source, "webcam").result()
+    assert before_opening == ["MainThread"] * 2
 
 
 def test_a_missing_camera_is_explained(monkeypatch):

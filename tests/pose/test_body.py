@@ -18,6 +18,14 @@ def test_a_jump_and_steps_are_restored_from_a_pinhole_picture():
     np.testing.assert_allclose(found[0], places[0], atol=0.1)
 
 
+@pytest.mark.parametrize("machine", ["aarch64", "ARM64"])
+def test_a_computer_without_a_mediapipe_build_is_not_told_to_install_it(machine, monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    monkeypatch.setattr(pose, "find_spec", lambda name: None)
+    with pytest.raises(KinecueError, match="no build for Linux or Windows on ARM"):
+        pose.require_video()
+
+
 def test_a_mediapipe_that_reports_usage_is_refused(monkeypatch):
     pytest.importorskip("mediapipe")
     monkeypatch.setattr(pose, "version", lambda name: "1.5.0")

@@ -1,5 +1,8 @@
 """A webcam as a source."""
 
+import platform
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -17,7 +20,10 @@ from kinecue.pose.weights import pose_model
 
 
 def open_webcam(index: int, mirror: bool, model: StrPath | None) -> Source:
-    camera = opencv().VideoCapture(index)
+    cv2 = opencv()
+    if platform.system() == "Darwin":
+        _ask_for_access()
+    camera = cv2.VideoCapture(index)
     source = Source(f"webcam:{index}", Skeleton(LAYOUT, DIMS, UP), "sensor")
     try:
         if not camera.isOpened():
@@ -30,6 +36,15 @@ def open_webcam(index: int, mirror: bool, model: StrPath | None) -> Source:
         camera.release()
         raise
     return source.start(_poses(camera, finder, source))
+
+
+def _ask_for_access() -> None:
+    """OpenCV shows macOS's question only from a main thread, and does not wait for the answer. So a child asks."""
+    ask = [sys.executable, "-Pc", "import cv2; cv2.VideoCapture(99, cv2.CAP_AVFOUNDATION)"]  # No camera lights up.
+    for _ in range(30):
+        if b"requesting" not in subprocess.run(ask, stdin=subprocess.DEVNULL, capture_output=True).stderr:
+            return
+        time.sleep(1)
 
 
 def _poses(camera: Any, finder: PoseFinder, source: Source) -> Iterator[Frame]:

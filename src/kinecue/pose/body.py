@@ -2,8 +2,10 @@
 
 import math
 import os
+import platform
 import re
 from importlib.metadata import version
+from importlib.util import find_spec
 from types import ModuleType
 
 import numpy as np
@@ -22,6 +24,11 @@ _SETTLING = 0.25
 
 
 def require_video() -> None:
+    if platform.machine() in ("aarch64", "ARM64") and not find_spec("mediapipe"):
+        raise KinecueError(
+            "video and webcams need MediaPipe 0.10.33, which has no build for Linux or Windows on ARM. "
+            "Run `kinecue convert` on the video on another computer, or send poses from your own tracker."
+        )
     require("video", "Finding poses in pictures", "mediapipe", "cv2", "platformdirs")
     installed = version("mediapipe")
     if tuple(map(int, re.findall(r"\d+", installed)[:3])) > _LAST_SILENT_RELEASE:

@@ -8,6 +8,7 @@ from pathlib import Path
 from kinecue.core.cache import cache_folder
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.files import StrPath, replacing
+from kinecue.pose.body import PoseFinder
 
 URL = (
     "https://storage.googleapis.com/mediapipe-models/pose_landmarker/pose_landmarker_full/float16/1/"
@@ -31,6 +32,7 @@ def pose_model(path: StrPath | None) -> bytes:
 
 
 def _download(path: Path) -> None:
+    """Google publishes no checksum but the CRCs inside the archive, so the model must also load before it is kept."""
     from http.client import HTTPException
     from urllib.request import urlopen
 
@@ -38,9 +40,10 @@ def _download(path: Path) -> None:
     try:
         with urlopen(URL, timeout=30) as response:
             model = response.read()
-        if not zipfile.is_zipfile(io.BytesIO(model)):
-            raise OSError("something else came back")
-    except (OSError, HTTPException) as error:
+        if zipfile.ZipFile(io.BytesIO(model)).testzip():
+            raise OSError("it arrived damaged")
+        PoseFinder(model).close()
+    except (OSError, HTTPException, zipfile.BadZipFile, KinecueError) as error:
         raise KinecueError(
             f"the pose model cannot be downloaded ({error}). Fetch {URL} yourself, and give it as --pose-model FILE."
         ) from error

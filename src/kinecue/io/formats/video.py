@@ -64,6 +64,7 @@ def _pictures(path: Path, fps: float | None) -> Iterator[tuple[float, np.ndarray
     """Each picture, upright, with its own timestamp: phones vary their rate."""
     cv2 = opencv()
     video = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+    video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # Its default differs between OpenCV's releases.
     try:
         rate, stated = video.get(cv2.CAP_PROP_FPS), video.get(cv2.CAP_PROP_FRAME_COUNT)
         step = 1 / (rate if rate > 0 else fps or 30)
