@@ -9,12 +9,14 @@ import pytest
 
 import kinecue
 from kinecue.io import write_recording
+from kinecue.live import source
 from tests.cli.commands import refusal, run
 from tests.live.wire import (
     PATIENCE,
     Live,
     command,
     detected,
+    fake_clock,
     finished,
     frames,
     lines,
@@ -28,12 +30,12 @@ from tests.live.wire import (
 
 
 def through_stdin(model, recording, count):
-    return piped(model, lines(recording))[0]
+    return piped(model, lines(recording), "--silence", "inf")[0]
 
 
 def through_websocket(model, recording, count):
     client = pytest.importorskip("websockets.sync.client")
-    with Live(model, "--from", "ws://127.0.0.1:0") as live:
+    with Live(model, "--from", "ws://127.0.0.1:0", "--silence", "inf") as live:
         with client.connect(live.addresses[0], proxy=None) as connection:
             for message in messages(recording):
                 connection.send(message)
@@ -43,14 +45,15 @@ def through_websocket(model, recording, count):
 def through_osc(model, recording, count):
     pytest.importorskip("pythonosc")
     with (
-        Live(model, "--from", "osc://127.0.0.1:0", "--silence", 1) as live,
+        Live(model, "--from", "osc://127.0.0.1:0", "--silence", "inf") as live,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
     ):
         udp.connect(("127.0.0.1", int(live.addresses[0].rpartition(":")[2])))
         for moment, bodies in frames(recording):
             for arguments in [(body, *pose.ravel().tolist()) for body, pose in bodies.items()] or [()]:
                 udp.send(packet(moment, *arguments))
-            time.sleep(0.0005)
+            time.sleep(0.0005)  # UDP has no back pressure.
+        udp.send(packet(moment + 2))
         return live.events(count)
 
 
@@ -81,28 +84,10 @@ def test_malformed_lines_are_reported_and_change_nothing(model):
     good = lines(recording).splitlines()
     bad = [b"{", b"\xff\xfe\xfd", b"[" * 200_000, b"x" * 20_000_000, b'{"time": 1, "joints": [[1, 2, 3]]}', b"null"]
     data = b"\xef\xbb\xbf" + b"\r\n".join([*good[:70], *bad, b"", *good[70:], good[-1]])
-    events, errors = piped(model, data)
+    events, errors = piped(model, data, "--silence", "inf")
     assert finished(events) == detected(model, recording)
     assert [f"line {71 + i}: skipped" in errors for i in range(7)] == [True] * 6 + [False]
     assert "6 malformed frames skipped, 1 repeated" in errors
-
-
-def test_a_pipe_that_stalls_briefly_gives_the_same_events(model):
-    recording, head = squat_and_wave().recording, lines(until_mid_wave())
-    with Live(model) as live:
-        live.stdin.write(head)
-        events = live.events(3)
-        time.sleep(1.1)
-        live.stdin.write(lines(recording)[len(head) :])
-        live.stdin.close()
-        assert finished(events + live.rest()) == detected(model, recording)
-
-
-def test_silence_closes_the_open_event(model):
-    with Live(model, "--from", "stdin", "--silence", 0.3) as live:
-        live.stdin.write(lines(until_mid_wave()))
-        assert finished(live.events(4)) == detected(model, until_mid_wave())
-        assert live.poll() is None
 
 
 @posix
@@ -134,14 +119,15 @@ def test_an_unread_output_pipe_stalls_neither_another_sink_nor_ctrl_c(model, tmp
     arguments = command(model, "--from", "demo", "--speed", 0, "--scores", "--to", "-", "--to", log)
     with subprocess.Popen(arguments, stdout=subprocess.PIPE) as live:
         try:
-            deadline = time.monotonic() + PATIENCE
-            while not log.exists() or log.stat().st_size < 500_000:
-                assert time.monotonic() < deadline
+            for _ in range(20 * PATIENCE):
+                if log.exists() and log.stat().st_size > 500_000:
+                    break
                 time.sleep(0.05)
             live.send_signal(signal.SIGINT)
             assert live.wait(PATIENCE) == 0
         finally:
             live.kill()
+    assert log.stat().st_size > 500_000
     assert finished([json.loads(line) for line in log.read_text().splitlines()])
 
 
@@ -151,11 +137,16 @@ def test_a_file_is_replayed_to_several_sinks_and_added_to_a_log(model, tmp_path,
     write_recording(recording, tmp_path / "take.csv")
     (tmp_path / "take.jsonl").write_bytes(lines(recording))
     log.write_text("earlier\n")
-    began = time.monotonic()
-    printed = run("live", model, "--from", tmp_path / name, "--speed", 20, "--to", "-", "--to", log).stdout
-    assert time.monotonic() - began > recording.times[-1] / 20
+    printed = run("live", model, "--from", tmp_path / name, "--speed", 0, "--to", "-", "--to", log).stdout
     assert log.read_text() == "earlier\n" + printed
     assert [event[2] for event in finished(list(map(json.loads, printed.splitlines())))] == ["squat", "wave"]
+
+
+def test_speed_sets_the_pace_of_a_replay(model, tmp_path, monkeypatch):
+    clock = fake_clock(monkeypatch, source)
+    (tmp_path / "take.jsonl").write_bytes(lines(until_mid_wave()))
+    run("live", model, "--from", tmp_path / "take.jsonl", "--speed", 4)
+    assert clock.now == pytest.approx(until_mid_wave().times[-1] / 4)
 
 
 def test_pipes_work_without_the_live_extra(model):

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from kinecue import Detector
-from kinecue.live.frames import MAX_BODIES, Frame, Hangup
+from kinecue.core.recording import MAX_BODIES
+from kinecue.live import pipeline as module
+from kinecue.live.frames import Frame, Hangup
 from kinecue.live.pipeline import Pipeline
 from kinecue.live.source import Source
-from tests.live.wire import detected, finished, frames, skeleton, squat_and_wave, until_mid_wave
+from tests.live.wire import detected, fake_clock, finished, frames, skeleton, squat_and_wave, until_mid_wave
 
 POSE = squat_and_wave().recording.joints[0, 0]
 
@@ -31,6 +33,18 @@ def test_senders_keep_their_own_clocks_and_a_hangup_closes_only_its_events(model
     assert finished([e for e in sent if e["body"] == "0"]) == detected(model, until_mid_wave())
     assert [e["type"] for e in sent if e["body"] == "far"] == ["start", "end", "start"]
     assert len({e["id"] for e in sent}) == 4
+
+
+@pytest.mark.parametrize(("stall", "closed"), [(1.5, False), (2.5, True)])
+def test_silence_closes_the_open_event_and_a_brief_stall_does_not(model, monkeypatch, stall, closed):
+    clock, sent = fake_clock(monkeypatch, module), []
+    pipeline = Pipeline(model, Source("test", skeleton(), "pipe"), sent.append)
+    for frame in frames(until_mid_wave()):
+        pipeline.step(Frame(*frame))
+    while clock.now < stall:
+        clock.sleep(module.POLL)
+        pipeline.step(None)
+    assert [event.type for event in sent] == ["start", "end", "start"] + ["end"] * closed
 
 
 def test_a_body_that_vanishes_closes_its_event(model):
@@ -68,10 +82,10 @@ def test_scores_describe_their_own_frame(model):
 
 
 def test_bodies_past_the_limit_wait_for_a_place(model, caplog):
-    crowd = Frame(0, dict.fromkeys(map(str, range(MAX_BODIES)), POSE * np.nan))
+    crowd = Frame(0, dict.fromkeys(map(str, range(MAX_BODIES)), POSE))
     late = [Frame(i / 30, {"late": POSE}) for i in range(1, 90)]
     sent = through(model, [crowd, *late], scores=True)
-    assert 1 < sent[0]["time"] < 1.1
+    assert 1 < next(row["time"] for row in sent if row["body"] == "late") < 1.1
     assert f"{MAX_BODIES} are followed already" in caplog.text
 
 

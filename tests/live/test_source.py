@@ -1,22 +1,15 @@
-import time
-from types import SimpleNamespace
-
 import pytest
 
 from kinecue import KinecueError
 from kinecue.live import source as module
 from kinecue.live.frames import Frame
 from kinecue.live.source import CAPACITY, Source
+from tests.live.wire import fake_clock
 
 
 @pytest.fixture
 def clock(monkeypatch):
-    """A clock that moves only when told to, or slept on."""
-    clock = SimpleNamespace(now=0.0, monotonic=time.monotonic)
-    clock.perf_counter = lambda: clock.now
-    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds + 1e-9)
-    monkeypatch.setattr(module, "time", clock)
-    return clock
+    return fake_clock(monkeypatch, module)
 
 
 def consume(kind, clock, times, cost):

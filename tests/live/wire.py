@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,6 +18,15 @@ from kinecue.synthetic import perform
 
 PATIENCE = 60
 posix = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+
+
+def fake_clock(monkeypatch, module):
+    """Gives a module a clock that moves only when told to, or slept on."""
+    clock = SimpleNamespace(now=0.0)
+    clock.perf_counter = clock.monotonic = lambda: clock.now
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds + 1e-9)
+    monkeypatch.setattr(module, "time", clock)
+    return clock
 
 
 @cache

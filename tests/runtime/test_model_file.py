@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import onnx
@@ -14,6 +16,11 @@ def test_a_stored_model_of_format_1_still_detects():
     found = Detector(Path(__file__).with_name("format1.onnx")).detect(take.recording)
     assert [segment.label for segment in found] == ["squat", "punch_left", "wave"]
     assert [segment.end for segment in found] == pytest.approx([segment.end for segment in take.segments], abs=0.3)
+
+
+def test_telemetry_is_switched_off_by_the_call_that_windows_needs():
+    script = "import onnxruntime as o; o.disable_telemetry_events = lambda: print('off'); from kinecue import Detector"
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"off"
 
 
 def test_a_file_that_is_not_a_model_is_named(model, tmp_path):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kinecue.cli.options import Command
 from kinecue.cli.output import printable
 from kinecue.cli.progress import progress_bars
 
@@ -21,7 +20,7 @@ _OPTIONS = (
 )
 
 
-def job_options(command: Command) -> Command:
+def job_options[Command: Callable[..., object]](command: Command) -> Command:
     """They arrive as `jobs`, `cluster` and `resume`: the fields of `Executor`."""
     for option in reversed(_OPTIONS):
         command = option(command)

@@ -84,9 +84,10 @@ def command(
     Senders' joints are the model's, unless --layout says otherwise. A malformed frame is reported and skipped. Ctrl-C
     closes open events and stops.
     """
+    import logging
+
     from kinecue.io.options import ReadOptions
     from kinecue.live.endpoints import Endpoints
-    from kinecue.live.frames import Skeleton
     from kinecue.live.guard import Guard
     from kinecue.live.pipeline import Pipeline, run
     from kinecue.runtime.model_file import read_info
@@ -100,8 +101,9 @@ def command(
         for sink in sinks:
             sink.send(message)
 
-    with _messages_on_stderr(), Endpoints(Guard(token, allow_origin, local_pages=True)) as endpoints:
-        expected = Skeleton(info.frame_layout, info.dims, info.up)
+    logging.basicConfig(format="Warning: %(message)s")
+    with Endpoints(Guard(token, allow_origin, local_pages=True)) as endpoints:
+        expected = info.skeleton._replace(layout=info.frame_layout)
         source = endpoints.source(origin, expected, speed or float("inf"), ReadOptions.of(**reading))
         settings: dict[str, Any] = {"scores": scores, "body": body, "lock": lock, "silence": silence}
         pipeline = Pipeline(model, source, emit, sensitivity=sensitivity, **settings)
@@ -124,19 +126,6 @@ def command(
             click.echo(f"Warning: {pipeline.frames} frames handled, {counts}.", err=True)
         if failures := [sink.failure for sink in sinks if sink.failure]:
             raise KinecueError(" ".join(failures))
-
-
-@contextmanager
-def _messages_on_stderr() -> Iterator[None]:
-    import logging
-
-    log, handler = logging.getLogger("kinecue.live"), logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("Warning: %(message)s"))
-    log.addHandler(handler)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
 
 
 @contextmanager

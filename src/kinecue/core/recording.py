@@ -1,15 +1,27 @@
 """Joint positions over time, with and without labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from kinecue.core.arrays import median
-from kinecue.core.events import Segment
+from kinecue.core.events import ROUNDING, Segment
 from kinecue.core.skeletons.layout import Layout
 
 DEFAULT_BODY = "0"
 """The id of a body that nobody named."""
+MAX_BODIES = 500
+"""In one frame of a file or a stream, and followed live at once."""
+
+
+class Skeleton(NamedTuple):
+    """What the joints of a recording, a stream or a model are."""
+
+    layout: Layout
+    dims: int
+    up: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +44,10 @@ class Recording:
     @property
     def dims(self) -> int:
         return self.joints.shape[-1]
+
+    @property
+    def skeleton(self) -> Skeleton:
+        return Skeleton(self.layout, self.dims, self.up)
 
     @property
     def fps(self) -> float | None:
@@ -68,6 +84,15 @@ class Take:
     segments: tuple[Segment, ...]
     """By start. Each names its body, lies inside the recording, and overlaps no other of that body."""
     subject: str | None = None
+
+    def labels_at(self, body: str, times: np.ndarray, labels: Sequence[str]) -> np.ndarray:
+        """What `body` does at each of the rising `times`, as an index into `labels`, whose first is background."""
+        found = np.zeros(len(times), dtype=np.int64)
+        for segment in self.segments:
+            if segment.body == body:
+                start, end = np.searchsorted(times, [segment.start - ROUNDING, segment.end - ROUNDING])
+                found[start:end] = labels.index(segment.label)
+        return found
 
 
 def zeros_as_missing(joints: np.ndarray) -> np.ndarray:

@@ -11,8 +11,9 @@ from kinecue.evaluation.outcome import Outcome, outcome_of, respelled
 from kinecue.evaluation.result import Evaluation
 from kinecue.io.options import ReadOptions
 from kinecue.jobs.detection import Model
-from kinecue.jobs.executor import Executor, Progress, Result, Task
+from kinecue.jobs.executor import Executor, Result, Task
 from kinecue.models.detector import Detector
+from kinecue.models.job import Progress
 from kinecue.models.kinds import code, kind_of
 from kinecue.runtime.decoder import Sensitivity
 from kinecue.runtime.model_file import ModelInfo, read_info

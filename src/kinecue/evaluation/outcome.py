@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kinecue.core.events import BACKGROUND, ROUNDING, Segment
+from kinecue.core.events import BACKGROUND, Segment
 from kinecue.core.recording import Take
 from kinecue.runtime.score_log import ScoreLog
 
@@ -43,16 +43,11 @@ class Outcome:
 def respelled(takes: Iterable[Take], classes: Sequence[str] = ()) -> list[Take]:
     """Labels that differ only by letter case are one class, spelled as in `classes` or else as it first appears."""
     spellings = {name.casefold(): name for name in classes}
-    return [
-        replace(
-            take,
-            segments=tuple(
-                replace(segment, label=spellings.setdefault(segment.label.casefold(), segment.label))
-                for segment in take.segments
-            ),
-        )
-        for take in takes
-    ]
+
+    def spelled(segment: Segment) -> Segment:
+        return replace(segment, label=spellings.setdefault(segment.label.casefold(), segment.label))
+
+    return [replace(take, segments=tuple(map(spelled, take.segments))) for take in takes]
 
 
 def outcome_of(take: Take, classes: Sequence[str], detections: Sequence[Segment], scores: ScoreLog) -> Outcome:
@@ -64,23 +59,13 @@ def outcome_of(take: Take, classes: Sequence[str], detections: Sequence[Segment]
     for body in bodies:
         frames = np.flatnonzero((recording.body_ids == body).any(axis=1))
         times = recording.times if len(bodies) == 1 else recording.times[frames[0] : frames[-1] + 1]
-        true = np.zeros(len(times), dtype=np.int64)
-        for segment in take.segments:
-            if segment.body == body:
-                start, end = np.searchsorted(times, [segment.start - ROUNDING, segment.end - ROUNDING])
-                true[start:end] = labels.index(segment.label)
+        true = take.labels_at(body, times, labels)
         probabilities = scores.at(body, times)
         np.add.at(confusion, (true, probabilities.argmax(axis=1)), 1)
         # Where the body was lost every class has 0, so background wins and the frame counts as wrong.
         probabilities[:, 0] = 0
         np.add.at(action_confusion, (true[true > 0], probabilities[true > 0].argmax(axis=1)), 1)
+    truths = tuple(sorted(take.segments))
     return Outcome(
-        recording.name,
-        recording.duration,
-        labels,
-        confusion,
-        action_confusion,
-        tuple(sorted(take.segments)),
-        tuple(detections),
-        take.subject,
+        recording.name, recording.duration, labels, confusion, action_confusion, truths, tuple(detections), take.subject
     )

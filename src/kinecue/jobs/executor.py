@@ -13,9 +13,7 @@ from typing import Any, NamedTuple
 from kinecue.core.errors import KinecueError, KinecueWarning, warn
 from kinecue.core.files import StrPath
 from kinecue.jobs.receipts import Receipt
-
-Progress = Callable[[str, int, int], None]
-"""Called with the stage's name, the steps done and the steps in all."""
+from kinecue.models.job import Progress
 
 # Warning filters and the working folder belong to the whole process, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.RLock()

@@ -9,19 +9,17 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from kinecue.core.errors import KinecueError, require, warn
 from kinecue.jobs.receipts import program
-
-Answer = TypeVar("Answer")
 
 CONNECT_SECONDS = 10
 
 
 def in_processes[Answer](calls: Sequence[Callable[[], Answer]], jobs: int) -> Generator[Answer | None]:
     """Each process is a pool of its own, because a death breaks a whole pool and hides which call caused it."""
-    threads = max(1, (os.cpu_count() or 1) // jobs)
+    threads = max(1, (os.process_cpu_count() or 1) // jobs)
     idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
 
     def start() -> ProcessPoolExecutor:

@@ -4,10 +4,11 @@ import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Self, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from kinecue.core.errors import KinecueError, require
-from kinecue.core.skeletons.layouts import KNOWN, get_layout
+from kinecue.core.skeletons.axes import usual_up
+from kinecue.core.skeletons.layouts import get_layout
 from kinecue.io.options import NOTHING_STATED, ReadOptions
 from kinecue.live.frames import Skeleton
 from kinecue.live.guard import Address, Guard
@@ -30,34 +31,25 @@ _KINDS = {
 _LINES = (".jsonl", ".ndjson")
 
 
-class Endpoints:
+class Endpoints(ExitStack):
     """Opens sources and sinks, and closes them all at the end. A source and a sink may share a WebSocket address."""
 
     def __init__(self, guard: Guard | None = None) -> None:
+        super().__init__()
         self._guard = guard or Guard(local_pages=True)
         self._servers: dict[Address, Server] = {}
-        self._opened = ExitStack()
 
     def source(
         self, spec: str, expected: Skeleton | None = None, speed: float = 1.0, reading: ReadOptions = NOTHING_STATED
     ) -> Source:
         """`expected` is what senders' joints are, unless the `reading` options have a `layout` or `up`."""
-        return self._opened.enter_context(self._source(spec, expected, speed, reading))
+        return self.enter_context(self._source(spec, expected, speed, reading))
 
     def sink(self, spec: str, patient: bool = False) -> Sink:
         """`patient` lets a slow reader of lines hold up the stream, rather than lose any."""
         sink = self._sink(spec, patient)
-        self._opened.callback(sink.close)
+        self.callback(sink.close)
         return sink
-
-    def close(self) -> None:
-        self._opened.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _source(self, spec: str, expected: Skeleton | None, speed: float, reading: ReadOptions) -> Source:
         kind = _kind(spec)
@@ -101,7 +93,7 @@ class Endpoints:
             return OscSink(Address.parse(spec))
         if Path(spec).suffix.lower() not in (*_LINES, ".json", ".txt", ".log", ".out") and not _is_pipe(spec):
             raise KinecueError(f"--to {spec}: a sink is -, a .jsonl file, ws://HOST:PORT or osc://HOST:PORT.")
-        return LineSink(spec, self._opened.enter_context(_open(spec, "ab")), patient)
+        return LineSink(spec, self.enter_context(_open(spec, "ab")), patient)
 
     def _server(self, spec: str) -> Server:
         require("live", "WebSocket", "websockets")
@@ -110,7 +102,7 @@ class Endpoints:
         address = Address.parse(spec)
         if address not in self._servers:
             self._servers[address] = Server(address, self._guard)
-            self._opened.callback(self._servers[address].close)
+            self.callback(self._servers[address].close)
         return self._servers[address]
 
 
@@ -125,8 +117,8 @@ def _skeleton(spec: str, expected: Skeleton | None, name: Any, up: str | None) -
     if name:
         layout = get_layout(name)
         if not expected or layout.joints != expected.layout.joints:
-            known = KNOWN.get(layout.name)
-            expected = Skeleton(layout, expected.dims if expected else 3, known.up if known else None)
+            dims = expected.dims if expected else 3
+            expected = Skeleton(layout, dims, usual_up(layout, dims))
     if not expected:
         raise KinecueError(f"{spec}: say which joints the sender has, as in --layout kinect-v2.")
     return expected._replace(up=up) if up else expected

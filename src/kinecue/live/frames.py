@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinecue.core.errors import KinecueError
-from kinecue.core.recording import DEFAULT_BODY
+from kinecue.core.recording import DEFAULT_BODY, MAX_BODIES
+from kinecue.core.recording import Skeleton as Skeleton
 from kinecue.core.skeletons.anatomy import squash, standard_name
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import KNOWN
@@ -22,18 +23,8 @@ from kinecue.core.skeletons.layouts import KNOWN
 log = logging.getLogger(__name__)
 
 MAX_MESSAGE_BYTES = 2**20
-MAX_BODIES = 500
-"""In one frame, and followed at once."""
 MAX_NAME = 128
 """Characters in a body's id."""
-
-
-class Skeleton(NamedTuple):
-    """What the joints of a stream's frames are."""
-
-    layout: Layout
-    dims: int
-    up: str | None = None
 
 
 class Frame(NamedTuple):

@@ -4,8 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Iterator
-from io import RawIOBase
-from typing import BinaryIO
+from io import Reader, Writer
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import Message
@@ -18,7 +17,7 @@ BACKLOG = 50_000
 """Lines that may wait for a slow reader."""
 
 
-def read_lines(stream: RawIOBase | BinaryIO, source: Source) -> Iterator[Frame]:
+def read_lines(stream: Reader[bytes], source: Source) -> Iterator[Frame]:
     """The frames of an unbuffered stream. Malformed lines are reported to `source`."""
     parser = FrameParser(source.skeleton)
     try:
@@ -32,7 +31,7 @@ def read_lines(stream: RawIOBase | BinaryIO, source: Source) -> Iterator[Frame]:
         raise KinecueError(f"{source.name}: cannot be read: {error.strerror}.") from error
 
 
-def _lines(stream: RawIOBase | BinaryIO) -> Iterator[bytes]:
+def _lines(stream: Reader[bytes]) -> Iterator[bytes]:
     """A line over the limit is cut short, so that it takes no more memory than that."""
     begun = b""
     while (block := stream.read(2**16)) != b"":
@@ -49,7 +48,7 @@ def _lines(stream: RawIOBase | BinaryIO) -> Iterator[bytes]:
 class LineSink(Sink):
     """Writes to an unbuffered stream on a thread of its own. Unless `patient`, it drops what cannot wait."""
 
-    def __init__(self, name: str, stream: RawIOBase | BinaryIO, patient: bool = False) -> None:
+    def __init__(self, name: str, stream: Writer[memoryview], patient: bool = False) -> None:
         super().__init__(name)
         self._stream, self._patient = stream, patient
         self._lines: list[str] = []

@@ -3,19 +3,19 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from kinecue.core.events import BACKGROUND, Event, Message, TickScores
 from kinecue.core.files import StrPath
-from kinecue.live.frames import MAX_BODIES, Frame, Hangup
+from kinecue.core.recording import MAX_BODIES
+from kinecue.live.frames import Frame, Hangup
 from kinecue.live.sink import Sink
 from kinecue.live.source import Source, log
 from kinecue.models.detector import Detector
 from kinecue.runtime.adapter import Adapter
 from kinecue.runtime.decoder import Sensitivity
-from kinecue.runtime.engine import RESTART
 from kinecue.runtime.resampler import TIMEOUT
 
 SILENCE = 2.0
@@ -29,9 +29,6 @@ _LONG_STEPS = 10
 class _Stream:
     detector: Detector
     silent_for: float = 0.0
-    time: float = -math.inf
-    seen: dict[str, float] = field(default_factory=dict)
-    """The latest time of each body that is followed."""
     long_steps: int = 0
 
 
@@ -57,7 +54,7 @@ class Pipeline:
         on_scores = self._emit_scores if scores else None
         self._template = Detector(model, layout=layout, up=up, sensitivity=sensitivity, on_scores=on_scores)
         self.info = info = self._template.info
-        Adapter(source.name, layout, dims, up, info.layout, info.dims, info.up)
+        Adapter(source.name, source.skeleton, info.skeleton)
         self.frames = self.events = self.late = 0
         """How many frames were handled, events started, and poses were repeats or late."""
         self._source = source
@@ -83,7 +80,7 @@ class Pipeline:
                 # Time in which this process did not run says nothing about the sender.
                 stream.silent_for += min(elapsed, 2 * POLL)
                 if stream.silent_for > self._silence + 2 * POLL:
-                    self._send(stream.detector.advance(stream.time + self._silence))
+                    self._send(stream.detector.advance(stream.detector.now + self._silence))
                     self._end(sender)
 
     def flush(self) -> None:
@@ -95,47 +92,20 @@ class Pipeline:
         stream = self._streams.get(frame.sender)
         if stream is None:
             stream = self._streams[frame.sender] = _Stream(self._template.fork())
-        self._follow_clock(stream, frame.time)
-        self._send(stream.detector.push_bodies(self._followed(stream, frame), frame.time))
-        self.frames += 1
-        self.late += stream.detector.dropped
-        stream.detector.dropped = 0
-        stream.silent_for = 0.0
-
-    def _follow_clock(self, stream: _Stream, now: float) -> None:
-        if now < stream.time - RESTART:
-            stream.seen.clear()
-            stream.time = now
-        if now > stream.time:
-            stream.long_steps = stream.long_steps + 1 if now - stream.time > TIMEOUT else 0
+        detector, stream.silent_for = stream.detector, 0.0
+        if (step := frame.time - detector.now) > 0:
+            stream.long_steps = stream.long_steps + 1 if step > TIMEOUT else 0
             if stream.long_steps == _LONG_STEPS:
-                log.warning(
-                    "%s: frames are %g s apart, so nothing can be detected. Their time must be in seconds.",
-                    self._source.name,
-                    now - stream.time,
-                )
-            stream.time = now
-            for name in [name for name, seen in stream.seen.items() if now - seen > TIMEOUT]:
-                del stream.seen[name]
-
-    def _followed(self, stream: _Stream, frame: Frame) -> dict[str, np.ndarray]:
-        bodies, refused = {}, 0
-        for name, joints in frame.bodies.items():
-            if self._body is not None and name != self._body:
-                continue
-            # Trackers fill unused slots with zeros, and those must not take the lock or keep it.
-            if self._lock and not np.nan_to_num(joints).any():
-                continue
-            if name not in stream.seen:
-                followed = sum(len(other.seen) for other in self._streams.values())
-                if followed >= (1 if self._lock else MAX_BODIES):
-                    refused += not self._lock
-                    continue
-            stream.seen[name] = max(frame.time, stream.seen.get(name, -math.inf))
-            bodies[name] = joints
-        if refused:
-            self._source.skip(f"{refused} new bodies at {frame.time:g} s", f"{MAX_BODIES} are followed already.")
-        return bodies
+                log.warning(f"{self._source.name}: frames are {step:g} s apart. Their time must be in seconds.")
+        others = sum(len(other.detector.bodies) for other in self._streams.values() if other is not stream)
+        detector.room = (1 if self._lock else MAX_BODIES) - others
+        bodies = {name: joints for name, joints in frame.bodies.items() if self._body in (None, name)}
+        self._send(detector.push_bodies(bodies, frame.time))
+        if detector.refused and not self._lock:
+            self._source.skip(f"new bodies at {frame.time:g} s", f"{MAX_BODIES} are followed already.")
+        self.frames += 1
+        self.late += detector.dropped
+        detector.dropped = detector.refused = 0
 
     def _end(self, sender: int) -> None:
         if stream := self._streams.pop(sender, None):

@@ -7,7 +7,7 @@ from itertools import chain, count
 import numpy as np
 
 from kinecue.core.recording import Recording
-from kinecue.live.frames import Frame, Skeleton
+from kinecue.live.frames import Frame
 from kinecue.live.source import Source
 
 
@@ -15,7 +15,7 @@ def replay(name: str, chunks: Iterable[Recording], speed: float = 1.0) -> Source
     """Consecutive runs of a recording's frames, at `speed` times their true speed."""
     chunks = iter(chunks)
     first = next(chunks)
-    source = Source(name, Skeleton(first.layout, first.dims, first.up), "file", speed)
+    source = Source(name, first.skeleton, "file", speed)
     return source.start(frame for chunk in chain([first], chunks) for frame in frames_of(chunk))
 
 

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from typing import Literal, Self
 
 from kinecue.live.frames import Frame, Hangup, Skeleton
@@ -35,7 +35,7 @@ class Reporter:
             log.warning("%s%s", message, f" ({self._count} such reports so far)" * (self._count >= _FIRST_REPORTS))
 
 
-class Source:
+class Source(AbstractContextManager["Source"]):
     """Frames in their order of arrival.
 
     A `sensor` does not wait, so its stale frames are dropped. A `pipe` or a `file` is held up instead, and loses
@@ -97,23 +97,19 @@ class Source:
     def full(self) -> bool:
         return self._poses >= CAPACITY and not self.closed
 
-    def feed(self, frames: Iterable[Frame]) -> None:
-        """Add `frames` until they end or the source is closed."""
-        for frame in frames:
-            if self.full and self.kind != "sensor":
-                with self._changed:
-                    self._changed.wait_for(lambda: self._poses <= CAPACITY // 2 or self.closed)
-            if self.closed:
-                return
-            self.put(frame)
-
     def start(self, frames: Iterable[Frame], *, join: bool = True) -> Self:
-        """Feed `frames` from a new thread. Without `join`, closing does not wait for it: a read may block for ever."""
+        """Add `frames` from a new thread. Without `join`, closing does not wait for it: a read may block for ever."""
 
         def produce() -> None:
             end: Exception = EOFError()
             try:
-                self.feed(frames)
+                for frame in frames:
+                    if self.full and self.kind != "sensor":
+                        with self._changed:
+                            self._changed.wait_for(lambda: self._poses <= CAPACITY // 2 or self.closed)
+                    if self.closed:
+                        break
+                    self.put(frame)
             except Exception as error:
                 end = error
             with self._changed:
@@ -138,9 +134,6 @@ class Source:
             self._end = self._end or EOFError()
             self._changed.notify_all()
         self.resources.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

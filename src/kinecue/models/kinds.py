@@ -35,7 +35,7 @@ KINDS = {
     "stream": Kind("stream.scorer:StreamScorer", "stream.fit.stages:fit", "train", ("torch", "onnx")),
     "vgg16": Kind(
         "vgg16.scorer:Vgg16Scorer",
-        "vgg16.fit.stages:fit",
+        "vgg16.fit.recipe:fit",
         "vgg16",
         ("torch", "onnx", "huggingface_hub", "platformdirs", "safetensors"),
         settings="vgg16.settings:Settings",

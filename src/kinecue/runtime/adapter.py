@@ -3,23 +3,15 @@
 import numpy as np
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.recording import Skeleton
 from kinecue.core.skeletons.axes import turn
-from kinecue.core.skeletons.layout import Layout
 
 
 class Adapter:
     """Picks joints by name, and turns the source's up axis onto the target's where both are known."""
 
-    def __init__(
-        self,
-        name: str,
-        layout: Layout,
-        dims: int,
-        up: str | None,
-        target: Layout,
-        target_dims: int,
-        target_up: str | None,
-    ) -> None:
+    def __init__(self, name: str, source: Skeleton, model: Skeleton) -> None:
+        (layout, dims, up), (target, target_dims, target_up) = source, model
         missing = [joint for joint in target.joints if joint not in layout.joints]
         if missing:
             listed = ", ".join(missing[:6]) + (f" and {len(missing) - 6} more" if len(missing) > 6 else "")

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from kinecue.core.events import Event
 from kinecue.runtime.decoder import Decoder, Mark, Rules
 from kinecue.runtime.model_file import ModelInfo
-from kinecue.runtime.resampler import Resampler
+from kinecue.runtime.resampler import TIMEOUT, Resampler
 from kinecue.runtime.scorer import Row, Scorer, Step
 
 ScoreSink = Callable[[str, np.ndarray, np.ndarray], None]
@@ -44,6 +45,10 @@ class Body:
     def step(self) -> Step:
         return self.model.scorer.stepper(self.state)
 
+    def is_lost(self, time: float | np.ndarray) -> Any:
+        """Whether it has been out of view for too long at a time, or at each of several."""
+        return time - self.resampler.time > TIMEOUT
+
     def feed(self, times: np.ndarray, frames: np.ndarray) -> list[Event]:
         """Take cleaned frames `(n, joints, dims)`, none of them wholly missing."""
         ticks, causes = self.resampler.feed(times, frames)
@@ -58,7 +63,7 @@ class Body:
 
     def close(self, time: float) -> list[Event]:
         """The body is gone. It is taken to stand still for the look-ahead, so that its last ticks get their scores."""
-        still = self.resampler.last_frame()[None].repeat(self.model.info.delay, axis=0)
+        still = self.resampler.frame[None].repeat(self.model.info.delay, axis=0)
         # The early scores of those ticks describe frames that never were.
         marks = [mark for rows in self._score(still) for mark in self._decode([(a, None, c) for a, _, c in rows])]
         return [self._event(mark, time) for mark in marks + self.decoder.close()]

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import Event, Segment
-from kinecue.core.recording import DEFAULT_BODY, Recording
+from kinecue.core.recording import DEFAULT_BODY, Recording, Skeleton
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import get_layout
 from kinecue.runtime.adapter import Adapter
@@ -30,11 +30,6 @@ RESTART = 1.0
 class Engine:
     """Follows any number of bodies through a scorer. `kinecue.Detector` opens a model file into one."""
 
-    _bodies: dict[str, Body]
-    _now: float
-    _safe_until: float
-    """No body can be lost before this time, so most frames need not look."""
-
     def __init__(
         self,
         info: ModelInfo,
@@ -46,13 +41,15 @@ class Engine:
         on_scores: ScoreSink | None = None,
     ) -> None:
         self.info = info
-        self.layout = get_layout(layout) if isinstance(layout, str) else layout or info.frame_layout
+        self.layout = get_layout(layout or info.frame_layout)
         """The joints of a pushed frame, in order."""
-        self._adapt = Adapter("the frames", self.layout, info.dims, up, info.layout, info.dims, info.up)
+        self._adapt = Adapter("the frames", Skeleton(self.layout, info.dims, up), info.skeleton)
         rules = Rules(info.decoder, info.rate, info.delay, sensitivity_shifts(sensitivity, info.classes))
         self._model = ActiveModel(info, scorer, rules, count(1), on_scores)
         self.dropped = 0
         """How many pushed frames were repeats, or late."""
+        self.room, self.refused = math.inf, 0
+        """The most bodies to follow at once, and how many poses were left out for that reason."""
         self._forget()
 
     def fork(self) -> Self:
@@ -89,9 +86,12 @@ class Engine:
                 frame = clean(frame)
                 if np.isnan(frame).all():
                     continue
-            body = self._bodies.get(name)
+            body = self.bodies.get(name)
             if body is None:
-                body = self._bodies[name] = Body(name, time, self._model)
+                if len(self.bodies) >= self.room:
+                    self.refused += 1
+                    continue
+                body = self.bodies[name] = Body(name, time, self._model)
                 self._safe_until = min(self._safe_until, time)
             elif time <= body.resampler.time:
                 self.dropped += 1
@@ -118,24 +118,26 @@ class Engine:
             finite = False
         if not finite:
             raise KinecueError(f"time must be a finite number of seconds, not {time!r}.")
-        events = self.flush() if time < self._now - RESTART else []
-        if time > self._now:
-            self._now = time
+        events = self.flush() if time < self.now - RESTART else []
+        if time > self.now:
+            self.now = time
         if time > self._safe_until:
-            for name in [name for name, body in self._bodies.items() if time - body.resampler.time > TIMEOUT]:
-                events += self._bodies.pop(name).close(float(time))
-            self._safe_until = min((body.resampler.time for body in self._bodies.values()), default=time) + TIMEOUT / 2
+            for name in [name for name, body in self.bodies.items() if body.is_lost(time)]:
+                events += self.bodies.pop(name).close(float(time))
+            self._safe_until = min((body.resampler.time for body in self.bodies.values()), default=time) + TIMEOUT / 2
         return events
 
     def flush(self) -> list[Event]:
         """End the stream: close every open event and forget every body."""
-        events = [event for body in self._bodies.values() for event in body.close(float(self._now))]
+        events = [event for body in self.bodies.values() for event in body.close(float(self.now))]
         self._forget()
         return events
 
     def _forget(self) -> None:
-        self._bodies = {}
-        self._now = self._safe_until = -math.inf
+        self.bodies: dict[str, Body] = {}
+        self.now: float = -math.inf
+        self._safe_until: float = -math.inf
+        """No body can be lost before this time, so most frames need not look."""
 
     def _frame(self, joints: ArrayLike) -> np.ndarray:
         """A checked copy in the model's joints and axes. Callers often reuse their buffer."""

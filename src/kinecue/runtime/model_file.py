@@ -9,6 +9,7 @@ import onnxruntime
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
+from kinecue.core.recording import Skeleton
 from kinecue.core.skeletons.layout import Layout
 from kinecue.runtime.decoder import DecoderSettings
 
@@ -49,6 +50,10 @@ class ModelInfo:
         return self.source or self.layout
 
     @property
+    def skeleton(self) -> Skeleton:
+        return Skeleton(self.layout, self.dims, self.up)
+
+    @property
     def lookahead(self) -> float:
         return self.delay / self.rate
 
@@ -76,9 +81,8 @@ def read_info(path: StrPath) -> ModelInfo:
             fields["layout"] = Layout.from_dict(fields["layout"])
             fields["source"] = fields["source"] and Layout.from_dict(fields["source"])
             fields["classes"] = tuple(fields["classes"])
-            fields["decoder"] = DecoderSettings(
-                **fields["decoder"] | {"durations": tuple(fields["decoder"]["durations"])}
-            )
+            decoder = fields["decoder"]
+            fields["decoder"] = DecoderSettings(tuple(decoder.pop("durations")), **decoder)
             return ModelInfo(**fields)
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise KinecueError(f"{path}: the model's metadata is damaged ({error}). Train it again.") from error

@@ -11,7 +11,7 @@ from kinecue.core.recording import Recording
 from kinecue.core.skeletons.axes import infer_up
 from kinecue.runtime.adapter import Adapter
 from kinecue.runtime.body import ActiveModel, Body
-from kinecue.runtime.resampler import TIMEOUT, stays, visible
+from kinecue.runtime.resampler import stays, visible
 
 # Frames handled at once, which bounds the copies made of a long recording.
 RUN = 16384
@@ -23,7 +23,7 @@ def replay(chunks: Iterable[Recording], model: ActiveModel) -> Iterator[Event]:
     bodies: dict[str, Body] = {}
     now = -math.inf
     for chunk in (whole.slice(i, i + RUN) for whole in chunks for i in range(0, len(whole.times), RUN)):
-        adapt = Adapter(chunk.name, chunk.layout, chunk.dims, chunk.up, info.layout, info.dims, info.up)
+        adapt = Adapter(chunk.name, chunk.skeleton, info.skeleton)
         rising = np.diff(chunk.times, prepend=now) > 0
         if not rising.all():
             raise KinecueError(f"{chunk.name}: time does not run forwards at {chunk.times[rising.argmin()]:g} s.")
@@ -33,13 +33,13 @@ def replay(chunks: Iterable[Recording], model: ActiveModel) -> Iterator[Event]:
             frames, joints = chunk.track(name)
             times, joints = visible(chunk.times[frames], adapt(joints))
             for stay in stays(times):
-                if name in bodies and times[stay.start] - bodies[name].resampler.time > TIMEOUT:
+                if name in bodies and bodies[name].is_lost(times[stay.start]):
                     yield from _lose(bodies.pop(name), chunk.times)
                 if name not in bodies:
                     bodies[name] = Body(name, float(times[stay.start]), model)
                 yield from bodies[name].feed(times[stay], joints[stay])
         now = float(chunk.times[-1])
-        for name in [name for name, body in bodies.items() if now - body.resampler.time > TIMEOUT]:
+        for name in [name for name, body in bodies.items() if body.is_lost(now)]:
             yield from _lose(bodies.pop(name), chunk.times)
     for body in bodies.values():
         yield from body.close(now)
@@ -60,4 +60,4 @@ def _check_upright(recording: Recording, up: str | None) -> None:
 
 def _lose(body: Body, times: np.ndarray) -> list[Event]:
     """Close a body at the first of `times` that shows it to be lost."""
-    return body.close(float(times[np.argmax(times - body.resampler.time > TIMEOUT)]))
+    return body.close(float(times[np.argmax(body.is_lost(times))]))

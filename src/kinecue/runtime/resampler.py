@@ -53,7 +53,8 @@ class Resampler:
         self.ticks = 0
         """How many have been given out."""
         self.time = origin
-        self._frame: np.ndarray | None = None
+        self.frame = np.empty(0)
+        """The last one that it was given, with short drop-outs bridged."""
         self._seen: np.ndarray | None = None
         """When each joint was last seen; None if all were in the last frame."""
 
@@ -64,10 +65,9 @@ class Resampler:
         if position >= -SNAP:
             tick = frame
             if position > SNAP:
-                assert self._frame is not None
-                tick = _blend(self._frame, frame, np.float32(1 - position / ((time - self.time) * self.rate)))
+                tick = _blend(self.frame, frame, np.float32(1 - position / ((time - self.time) * self.rate)))
             self.ticks += 1
-        self.time, self._frame = time, frame
+        self.time, self.frame = time, frame
         return tick
 
     def can_step(self, time: float) -> bool:
@@ -75,9 +75,8 @@ class Resampler:
 
     def feed(self, times: np.ndarray, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The ticks `(n, joints, dims)` that cleaned `frames` complete, and the index of the frame that did each."""
-        known = self._frame is not None
-        if self._frame is not None:
-            times, frames = np.concatenate([[self.time], times]), np.concatenate([self._frame[None], frames])
+        if known := self.ticks > 0:
+            times, frames = np.concatenate([[self.time], times]), np.concatenate([self.frame[None], frames])
         frames = self._bridge(times, frames)
         positions = (times - self.origin) * self.rate
         due = np.arange(self.ticks, math.floor(positions[-1] + SNAP) + 1)
@@ -93,12 +92,8 @@ class Resampler:
                 np.where(np.isnan(before), frames[newer], before), frames[newer], weights[:, None, None]
             )
         self.ticks += len(due)
-        self.time, self._frame = float(times[-1]), frames[-1].copy()
+        self.time, self.frame = float(times[-1]), frames[-1].copy()
         return ticks, after - known
-
-    def last_frame(self) -> np.ndarray:
-        assert self._frame is not None
-        return self._frame
 
     def _bridge(self, times: np.ndarray, frames: np.ndarray) -> np.ndarray:
         """Fill short drop-outs of single joints, which would otherwise jolt every feature."""

@@ -11,7 +11,8 @@ from kinecue.core.files import StrPath
 from kinecue.evaluation.evaluate import evaluate_takes, files_of, loaded, sift
 from kinecue.evaluation.outcome import Outcome, respelled
 from kinecue.evaluation.result import Evaluation
-from kinecue.jobs.executor import Executor, Progress, Task
+from kinecue.jobs.executor import Executor, Task
+from kinecue.models.job import Progress
 from kinecue.models.options import TrainOptions
 from kinecue.runtime.decoder import Sensitivity, sensitivity_shifts
 from kinecue.takes.discovery import find_takes

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
-from kinecue.core.recording import Recording, Take
+from kinecue.core.recording import Recording, Skeleton, Take
 from kinecue.core.skeletons.axes import infer_up
 from kinecue.core.skeletons.layouts import select_joints
 from kinecue.evaluation.outcome import respelled
@@ -27,12 +27,13 @@ def aligned(takes: Sequence[Take], joints: str | None) -> list[Take]:
     stated: Counter[str | None] = Counter(take.recording.up for take in takes if take.recording.up)
     inferred = (infer_up(clean(take.recording.joints[:, 0]), take.recording.layout) for take in takes)
     up = (stated or Counter(inferred)).most_common(1)[0][0]
+    return [_adapted(take, Skeleton(layout, model.dims, up)) for take in respelled(takes)]
 
-    def adapted(recording: Recording) -> Recording:
-        adapt = Adapter(recording.name, recording.layout, recording.dims, recording.up, layout, model.dims, up)
-        return replace(recording, joints=adapt(recording.joints), layout=layout, up=up)
 
-    return [replace(take, recording=adapted(take.recording)) for take in respelled(takes)]
+def _adapted(take: Take, target: Skeleton) -> Take:
+    old = take.recording
+    joints = Adapter(old.name, old.skeleton, target)(old.joints)
+    return replace(take, recording=replace(old, joints=joints, layout=target.layout, up=target.up))
 
 
 def fewest_joints(takes: Sequence[Take]) -> Recording:
@@ -47,11 +48,7 @@ def without_unseen(takes: Sequence[Take]) -> list[Take]:
     if len(seen) < 2:
         raise KinecueError(f"{first.name}: a model needs at least two joints in view, to tell the body's size.")
     layout = first.layout.subset([first.layout.joints[i] for i in seen])
-    if layout == first.layout:
-        return list(takes)
-    return [
-        replace(t, recording=replace(t.recording, joints=t.recording.joints[:, :, seen], layout=layout)) for t in takes
-    ]
+    return [_adapted(take, first.skeleton._replace(layout=layout)) for take in takes]
 
 
 def check(takes: Sequence[Take]) -> None:

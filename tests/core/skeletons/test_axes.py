@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from kinecue.core.skeletons.axes import UP_AXES, infer_up, turn, up_vector
+from kinecue.core.skeletons.axes import UP_AXES, confirmed_up, infer_up, likely_up, turn, up_vector
 from kinecue.synthetic import perform
 
 
@@ -17,3 +17,11 @@ def test_a_turn_takes_up_to_up_and_never_mirrors():
 def test_up_is_where_the_trunk_rises():
     recording = perform(0, seconds=1).recording
     assert [infer_up(recording.joints[:, 0] @ turn("+y", up, 3), recording.layout) for up in UP_AXES] == list(UP_AXES)
+
+
+def test_the_trackers_axis_is_confirmed_by_the_first_poses_however_late_they_come():
+    recording = perform(0, seconds=3).recording
+    joints, layout = recording.joints[:, 0].copy(), recording.layout
+    joints[:60] = np.nan
+    assert (confirmed_up(joints, layout), confirmed_up(-joints, layout)) == ("+y", None)
+    assert (likely_up(-joints, layout), likely_up(joints[:60], layout)) == ("-y", "+y")

@@ -5,6 +5,7 @@ import numpy as np
 from kinecue.core.arrays import median
 from kinecue.core.errors import KinecueError
 from kinecue.core.skeletons.layout import Layout
+from kinecue.core.skeletons.layouts import KNOWN
 
 UP_AXES = ("+x", "-x", "+y", "-y", "+z", "-z")
 
@@ -16,7 +17,23 @@ def up_vector(up: str, dims: int) -> np.ndarray:
     return np.eye(dims, dtype=np.float32)["xyz".index(up[1])] * np.float32(1 if up[0] == "+" else -1)
 
 
-def infer_up(joints: np.ndarray, layout: Layout) -> str | None:
+def usual_up(layout: Layout, dims: int) -> str | None:
+    """Where the layout's tracker has up. Pictures count their rows downwards."""
+    return "-y" if dims == 2 else KNOWN[layout.name].up if layout.name in KNOWN else None
+
+
+def confirmed_up(joints: np.ndarray, layout: Layout, usual: str | None = None) -> str | None:
+    """The format's or tracker's `usual` axis, if the first poses stand that way. People convert axes and do not say."""
+    usual = usual if usual and joints.shape[-1] == 3 else usual_up(layout, joints.shape[-1])
+    return usual if infer_up(joints, layout, first=30) == usual else None
+
+
+def likely_up(joints: np.ndarray, layout: Layout, stated: str | None = None) -> str:
+    """The best guess for drawing `(frames, joints, dims)`, where a wrong one does no harm."""
+    return stated or infer_up(joints, layout) or usual_up(layout, joints.shape[-1]) or "+y"
+
+
+def infer_up(joints: np.ndarray, layout: Layout, first: int | None = None) -> str | None:
     """The axis along which the trunk of `(frames, joints, dims)` mostly rises. None for hands, or if in doubt."""
     low = [part[0] for side in ("left", "right") if (part := layout.part(f"leg_{side}"))]
     high = [part[0] for side in ("left", "right") if (part := layout.part(f"arm_{side}"))]
@@ -25,7 +42,7 @@ def infer_up(joints: np.ndarray, layout: Layout) -> str | None:
     if not (low and high):
         return None
     rise = joints[:, layout.indices(high)].mean(axis=1) - joints[:, layout.indices(low)].mean(axis=1)
-    rise = rise[np.isfinite(rise).all(axis=1)]
+    rise = rise[np.isfinite(rise).all(axis=1)][:first]
     if not len(rise):
         return None
     typical = median(rise)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from kinecue.core.errors import KinecueError, require, warn
-from kinecue.core.events import BACKGROUND, ROUNDING
+from kinecue.core.events import BACKGROUND
 from kinecue.core.files import StrPath
 from kinecue.core.recording import Take
 from kinecue.models.job import WindowConfusion
@@ -14,7 +14,7 @@ from kinecue.models.vgg16.feature_cache import cached
 from kinecue.models.vgg16.scorer import compile_graph, load_network
 from kinecue.runtime.adapter import Adapter
 from kinecue.runtime.model_file import ModelInfo
-from kinecue.runtime.resampler import TIMEOUT, Resampler, clean
+from kinecue.runtime.resampler import TIMEOUT, Resampler, visible
 
 _BATCH = 256
 
@@ -61,24 +61,17 @@ def no_window(info: ModelInfo) -> str:
 def whole_windows(take: Take, info: ModelInfo, labels: Sequence[str], stride: int) -> list[Windows]:
     """The windows of `take` that lack no frame, labelled by their place in `labels`. Nothing is padded or bridged."""
     recording = take.recording
-    adapt = Adapter(recording.name, recording.layout, recording.dims, recording.up, info.layout, info.dims, info.up)
+    adapt = Adapter(recording.name, recording.skeleton, info.skeleton)
     found = []
     for body in recording.bodies:
         frames, joints = recording.track(body)
-        joints = clean(adapt(joints))[:, info.details["rows"]]
-        seen = ~np.isnan(joints).all(axis=(1, 2))
-        frames, joints = frames[seen], joints[seen]
+        frames, joints = visible(frames, adapt(joints)[:, info.details["rows"]])
         if not len(frames):
             continue
         times = recording.times[frames]
         breaks = np.flatnonzero((np.diff(frames) > 1) | (np.diff(times) > TIMEOUT)) + 1
         for run_times, run in zip(np.split(times, breaks), np.split(joints, breaks), strict=True):
             ticks, _ = Resampler(info.rate, run_times[0]).feed(run_times, run)
-            tick_times = run_times[0] + np.arange(len(ticks)) / info.rate + ROUNDING
-            columns = np.zeros(len(ticks), np.int64)
-            for segment in take.segments:
-                if segment.body == body:
-                    start, end = np.searchsorted(tick_times, [segment.start, segment.end])
-                    columns[start:end] = labels.index(segment.label)
+            columns = take.labels_at(body, run_times[0] + np.arange(len(ticks)) / info.rate, labels)
             found.append(slide(ticks, columns, info.details["window"], stride, info.has_background))
     return found

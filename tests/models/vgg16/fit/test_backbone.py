@@ -1,3 +1,5 @@
+import hashlib
+
 import huggingface_hub
 import numpy as np
 import pytest
@@ -32,3 +34,15 @@ def test_the_fingerprint_tells_weights_precisions_and_resizings_apart():
     one, two = np.ones(3), np.full(3, 2.0)
     layers = [Layer(one, one), Layer(two, one), Layer(one, two), Layer(one, one, 5.0)]
     assert len({backbone.fingerprint([layer], resize) for layer in layers for resize in ("area", "bilinear")}) == 8
+
+
+def test_a_download_with_another_checksum_is_not_kept(save, monkeypatch):
+    file = save("weights", "model.safetensors")
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_: str(file))
+    with monkeypatch.context() as published:
+        published.setattr(backbone, "SHA256", hashlib.sha256(b"weights").hexdigest())
+        assert backbone.download() == str(file)
+    with pytest.raises(KinecueError, match="checksum"):
+        backbone.download()
+    assert not file.exists()

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -19,6 +20,8 @@ FILE = "model.safetensors"
 # Each convolution's place in torchvision's `features`, and its output channels.
 CHANNELS = {0: 64, 2: 64, 5: 128, 7: 128, 10: 256, 12: 256, 14: 256}
 CHANNELS |= dict.fromkeys((17, 19, 21, 24, 26, 28), 512)
+SHA256 = "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"
+"""Of `FILE`, as the hub states it. Its client checks only the size."""
 _MEND = f"Get {FILE} from https://huggingface.co/{REPOSITORY} and pass it with --weights FILE."
 # Pictures of real movement peak up to a third higher than the made-up ones, in a few values that are clipped.
 _HEADROOM = 1.1
@@ -50,9 +53,15 @@ def download() -> str:
     if isinstance(cached, str):
         return cached
     try:
-        return hf_hub_download(REPOSITORY, FILE)
+        path = Path(hf_hub_download(REPOSITORY, FILE))
     except Exception as error:  # The hub's client lets its HTTP library's errors through, and has changed library.
         raise KinecueError(f"VGG16's weights could not be downloaded ({type(error).__name__}). {_MEND}") from error
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() == SHA256:
+            return str(path)
+    path.resolve().unlink()  # The hub's cache is a link to the content, or the content itself.
+    path.unlink(missing_ok=True)
+    raise KinecueError(f"VGG16's weights arrived damaged: their checksum is wrong. Try again. {_MEND}")
 
 
 def calibrated(layers: list[Layer]) -> list[Layer]:

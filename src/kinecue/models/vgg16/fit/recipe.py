@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import update_bn
 
-from kinecue.models.job import Job
+from kinecue.models.job import Job, Stages
 from kinecue.models.vgg16.feature_cache import Features, cached
 from kinecue.models.vgg16.fit import backbone, plan
 from kinecue.models.vgg16.fit.graph import Layer, build
@@ -41,6 +41,11 @@ class _Examples:
             part = chosen[start : start + size]
             values = torch.from_numpy(self.features.load([self.keys[i] for i in part]))
             yield values.to(self.targets.device).float(), self.targets[part]
+
+
+def fit(job: Job) -> Stages:
+    convolutions, head, info = learn(job)
+    yield build(convolutions, head), info
 
 
 def learn(job: Job) -> tuple[list[Layer], list[Layer], ModelInfo]:
