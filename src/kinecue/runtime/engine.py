@@ -30,6 +30,10 @@ RESTART = 1.0
 class Engine:
     """Follows any number of bodies through a scorer. `kinecue.Detector` opens a model file into one."""
 
+    now: float
+    _safe_until: float
+    """No body can be lost before this time, so most frames need not look."""
+
     def __init__(
         self,
         info: ModelInfo,
@@ -135,9 +139,7 @@ class Engine:
 
     def _forget(self) -> None:
         self.bodies: dict[str, Body] = {}
-        self.now: float = -math.inf
-        self._safe_until: float = -math.inf
-        """No body can be lost before this time, so most frames need not look."""
+        self.now = self._safe_until = -math.inf
 
     def _frame(self, joints: ArrayLike) -> np.ndarray:
         """A checked copy in the model's joints and axes. Callers often reuse their buffer."""
