@@ -48,7 +48,7 @@ def test_what_is_unknown_is_said_with_its_option(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps([[[i, j] for j in range(1, 18)] for i in range(3)]))
     result = inspect(tmp_path / "a.json")
     assert result.exit_code == 0
-    assert all(words in result.stdout for words in ("unknown", "--fps", "--layout: coco-17 or h36m"))
+    assert all(words in result.stdout for words in ("unknown", "--fps", "--layout coco-17, h36m"))
 
 
 def test_a_terminal_is_not_given_a_labels_control_characters(tmp_path):

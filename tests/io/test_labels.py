@@ -105,7 +105,7 @@ def test_labels_in_json(save, document):
         ("Was,Von,Bis\nwave,1,2\n", "--columns label=NAME,start=NAME,end=NAME"),
         ("1,10,50\n", "no header"),
         ("Time,Behavior,Status\n1,wave,START\n", "line 2: 'wave' starts and never stops"),
-        ("Begin Time - msec,End Time - msec,arms,legs\n1,2,wave,\n", "--tier: arms, legs"),
+        ("Begin Time - msec,End Time - msec,arms,legs\n1,2,wave,\n", "--tier arms or legs"),
     ],
 )
 def test_doubtful_or_damaged_labels_are_refused_with_the_cause(save, text, message):

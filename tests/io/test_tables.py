@@ -3,7 +3,7 @@ import pytest
 
 from kinecue import KinecueError, KinecueWarning, read
 from kinecue.io import read_chunks, write_recording
-from kinecue.io.tables import blocks
+from kinecue.io.tables import parser as table_parser
 from kinecue.results.inspection import inspect
 
 CLEAN = "time,head_x,head_y,neck_x,neck_y\n0.0,0.5,1.25,-0.25,1200.5\n0.04,0.75,1.5,,\n0.08,1,2,3,4\n"
@@ -78,7 +78,7 @@ SAME = {
 def parser(request, monkeypatch):
     """Either way of parsing rows, whatever the file's size."""
     if request.param == "polars":
-        monkeypatch.setattr(blocks, "SMALL_BYTES", 0)
+        monkeypatch.setattr(table_parser, "SMALL_BYTES", 0)
 
 
 @pytest.mark.parametrize("variant", SAME)
@@ -163,7 +163,7 @@ def numbered(count, axes="xy", word="x"):
 
 def test_seventeen_numbered_joints_need_a_layout_and_inspect_goes_on(save):
     path = save(numbered(17, word="kp"))
-    with pytest.raises(KinecueError, match="--layout: coco-17 or h36m"):
+    with pytest.raises(KinecueError, match="--layout coco-17, h36m or numbered"):
         read(path, fps=30)
     facts = inspect(path)
     assert (facts["layout"], facts["fps"], list(facts["first_pose"])[:2]) == (None, None, ["0", "1"])
@@ -230,7 +230,7 @@ def test_bodies_without_ids_are_followed_by_position(save):
 @pytest.mark.parametrize("body_after_body", [False, True])
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_pieces_add_up_to_the_whole(save, parser, monkeypatch, body_after_body, end):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(table_parser, "BLOCK_BYTES", 300)
     cases = [(i, body) for i in range(60) for body in "ab"]
     rows = [f"{i / 25},{body},{i},1,2,{ord(body)}" for i, body in sorted(cases, key=lambda case: case[body_after_body])]
     path = save(end.join(["time,body,head_x,head_y,neck_x,neck_y", *rows, ""]))
@@ -241,14 +241,14 @@ def test_pieces_add_up_to_the_whole(save, parser, monkeypatch, body_after_body, 
 
 
 def test_a_long_file_with_old_mac_line_ends_is_cut_at_them(save, parser, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)
-    monkeypatch.setattr(blocks, "MAX_LINE_BYTES", 100)
+    monkeypatch.setattr(table_parser, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(table_parser, "MAX_LINE_BYTES", 100)
     pieces = list(read_chunks(save(timed("time", np.arange(200) / 25).replace("\n", "\r"))))
     assert (len(pieces) > 5, sum(len(piece.times) for piece in pieces)) == (True, 200)
 
 
 def test_a_fault_in_a_late_piece_has_its_line(save, parser, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_BYTES", 300)
+    monkeypatch.setattr(table_parser, "BLOCK_BYTES", 300)
     text = "Title\n" + timed("time", np.arange(400) / 25).replace("\n2.0,", "\n\n2.0,").replace(
         "\n12.0,1", "\n12.0,oops"
     )

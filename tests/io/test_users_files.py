@@ -19,7 +19,7 @@ REFUSED = {
     "homemade_hands_26_joints.skeleton": "line 4: expected 25 joints",
     "azure_converter_truncated.bvh": "line 700: it ends after 512 of 2347 frames",
     "optotrak.c3d": "ends after 29 of 1149 frames",
-    "tab_column_per_tier.txt": "a column for each tier. Choose with --tier: .*ID_1_Gesture_R1",
+    "tab_column_per_tier.txt": "a column for each tier. Give --tier .*ID_1_Gesture_R1",
 }
 # The joint that the index's check is about, as Kinecue names it. Its values are taken from the index.
 JOINTS = {

@@ -28,6 +28,7 @@ def test_the_walkthroughs_commands_run(tmp_path, monkeypatch):
         samples.audacity(take.segments, tmp_path).rename(tmp_path / f"{name}.txt")
     (tmp_path / "new" / "visit.txt").unlink()
     page = (Path(__file__).parents[2] / "docs" / "walkthrough.md").read_text(encoding="utf-8")
+    samples.save(tmp_path / "raw" / "kinecue.toml", re.findall(r"```toml\n(.*?)```", page, re.DOTALL))
     monkeypatch.chdir(tmp_path)
     for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
         arguments = shlex.split(line)[1:]

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 import unicodedata
 
 import numpy as np
@@ -10,11 +12,7 @@ from hypothesis.extra.numpy import arrays
 from kinecue import Recording, Segment, read, read_labels
 from kinecue.core.skeletons.layouts import KNOWN, get_layout, layout_from_names
 from kinecue.io import write_elan, write_labels, write_recording
-from kinecue.io.formats import kinecue_csv as own
-from kinecue.io.options import ReadOptions
-from kinecue.io.poses import Poses
 from kinecue.io.recordings.writing import drop_unfinished_row
-from kinecue.io.tables import reader
 from kinecue.io.text.cells import usual_spellings
 
 TRICKY = ["=1+1", "<b>", "-x", "@a", "'=1", "a,b", 'say "hi"', "a;b", "1.50", "two\nlines", "NA", "start"]
@@ -47,15 +45,10 @@ def test_a_recording_survives_a_round_trip(tmp_path, recording):
             np.testing.assert_array_equal(ours, theirs)
 
 
-@pytest.mark.parametrize("body", ["0", "ada"])
-def test_the_short_cut_reads_what_the_general_reader_reads(recording, tmp_path, body):
-    joints = recording.joints.copy()
-    joints[2, 0, [0, 1, 24]] = joints[4] = np.nan
-    ids = np.where(np.arange(12)[:, None] == 4, "", body)
-    write_recording(Recording(recording.times, joints, ids, recording.layout), tmp_path / "a.csv")
-    quick, (general,) = own.read(tmp_path / "a.csv", ReadOptions()), reader.read(tmp_path / "a.csv", ReadOptions())
-    assert isinstance(quick, Poses)
-    np.testing.assert_equal(quick._asdict(), general._asdict())
+def test_a_short_take_is_read_without_polars(recording, tmp_path):
+    write_recording(recording, tmp_path / "a.csv")
+    code = "import sys, kinecue; kinecue.read(sys.argv[1]); sys.exit('polars' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code, tmp_path / "a.csv"], check=True)
 
 
 @st.composite

@@ -72,7 +72,7 @@ def test_labels_that_name_nobody_go_to_who_moves_unless_actor_says(take):
 
 def test_several_tiers_need_a_choice(take):
     labels = "tier,label,start,end\narms,wave,1,2\nlegs,kick,1,2\n"
-    with pytest.raises(KinecueError, match="--tier: arms, legs"):
+    with pytest.raises(KinecueError, match="--tier arms or legs"):
         take(labels)
     assert spans(take(labels, tier="legs")) == [("kick", 1, 2)]
 

@@ -38,9 +38,9 @@ def command(
     sources, tasks = labels_of(list(targets), options), []
     for path, target in targets.items():
         source = sources.get(path)
-        inputs = path, source and source.labels, *options.files
+        inputs = path, source and source.labels, *options.at(path).files
         outputs = (target, target.with_suffix(".labels.csv")) if source else (target,)
-        tasks.append(Task(str(path), convert, (path, target, options, source), inputs, outputs))
+        tasks.append(Task(str(path), convert, (path, target, options.at(path), source), inputs, outputs))
     executor = Executor(jobs, cluster, resume or (None if to_file else output / ".kinecue"))
     failures: list[str] = []
     written = [file for result in successes(executor, tasks, "Converting", failures) for file in result.value]

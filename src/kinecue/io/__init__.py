@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kinecue.io.labels.loading import read_labels
+    from kinecue.io.labels.reading import read_labels
     from kinecue.io.labels.writing import write_elan, write_labels
     from kinecue.io.recordings.reading import read, read_chunks
     from kinecue.io.recordings.writing import write_recording
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "read": "recordings.reading",
     "read_chunks": "recordings.reading",
-    "read_labels": "labels.loading",
+    "read_labels": "labels.reading",
     "write_elan": "labels.writing",
     "write_labels": "labels.writing",
     "write_recording": "recordings.writing",

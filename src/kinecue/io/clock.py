@@ -48,44 +48,43 @@ def is_frame(name: str) -> bool:
 
 
 class Pace(NamedTuple):
-    rate: float | None
+    rate: float | None = None
     """How far the clock goes in a second. None if it counts frames, and NaN if its unit is in doubt."""
-    note: str
-    """What was made of the clock or, in doubt, what the user must give."""
+    note: str = ""
+    """What was made of the clock or, in doubt, why."""
+    choices: tuple[str, ...] = ()
+    """In doubt: the units that it may have."""
 
 
 def pace(name: str, clock: np.ndarray, options: ReadOptions, *, whole: bool) -> Pace:
     """The unit of a time column, from the user, its name or its steps. `whole`: it is written without decimals."""
-    stated = split_unit(name)[1]
-    # Such numbers jump at every minute, and 64-bit floats cannot hold their last digit.
-    if len(clock) > 1 and 1.9e16 < clock[0] < 2.2e16 and median(np.diff(clock)) < 1000:
-        return Pace(math.nan, f"{name!r} holds dates as YYYYMMDDHHMMSSfff. Write them like 2024-01-05 12:30:59.967.")
-    if unit := options.time_unit or (stated != "frames" and stated):
-        return _in(unit, name)
-    steps = np.diff(clock)
+    steps, stated = np.diff(clock), split_unit(name)[1]
     step = float(median(steps[steps > 0])) if (steps > 0).any() else 0.0
-    minutes = 0 < step < 1 / 60 and {"min", "mins", "minutes"} & set(words(name))
-    if minutes or 0 < step < SHORTEST_STEP:
-        return _in("min", name) if minutes else _in_doubt(name, step, "s, min or days")
+    # Such numbers jump at every minute, and 64-bit floats cannot hold their last digit.
+    if len(clock) > 1 and 1.9e16 < clock[0] < 2.2e16 and step < 1000:
+        return Pace(math.nan, f"{name!r} holds dates as YYYYMMDDHHMMSSfff, and not like 2024-01-05 12:30:59.967.")
+    unit = options.time_unit or (stated != "frames" and stated)
+    units = [unit] if unit else _fitting_units(name, clock, step, options.fps, whole)
+    if len(units) == 1:
+        return Pace(TIME_UNITS[units[0]], f"time is {name!r}, in {units[0]}")
+    doubt = f"{name!r} goes up in steps of {step:g}, in an unknown unit." + " Frames need --fps." * (not units)
+    return Pace(math.nan, doubt, tuple(units or TIME_UNITS))
+
+
+def _fitting_units(name: str, clock: np.ndarray, step: float, fps: float | None, whole: bool) -> list[str]:
+    if 0 < step < 1 / 60 and {"min", "mins", "minutes"} & set(words(name)):
+        return ["min"]
+    if 0 < step < SHORTEST_STEP:
+        return ["s", "min", "days"]
     # A count of frames that went through a table of floats: 0.0, 1.0, 2.0.
-    whole = whole or bool((clock % 1 == 0).all() and options.fps)
+    whole = whole or bool((clock % 1 == 0).all() and fps)
     if step < 1 / USUAL_RATES[0] or (step <= 2 and not whole):
-        return _in("s", name)
+        return ["s"]
     scales = {unit: scale for unit, scale in TIME_UNITS.items() if scale}
     fitting = [unit for unit, scale in scales.items() if USUAL_RATES[0] <= scale / step <= USUAL_RATES[1]]
-    if len(fitting) != 1 and options.fps:
-        fitting = [unit for unit, scale in scales.items() if abs(math.log10(scale / step / options.fps)) < 0.3]
+    if len(fitting) != 1 and fps:
+        fitting = [unit for unit, scale in scales.items() if abs(math.log10(scale / step / fps)) < 0.3]
         fitting = fitting or (["frames"] if whole and step < 8 else [])
     if len(fitting) != 1:  # A clock that counts from 1970 shows its unit by its size.
         fitting = [unit for unit, scale in scales.items() if 1e9 < clock[0] / scale < 4e9] or fitting
-    if len(fitting) == 1:
-        return _in(fitting[0], name)
-    return _in_doubt(name, step, " or ".join(fitting) or "s, ms, us, ticks, ns, or frames with --fps")
-
-
-def _in_doubt(name: str, step: float, choices: str) -> Pace:
-    return Pace(math.nan, f"{name!r} goes up in steps of {step:g}, in an unknown unit. Give --time-unit {choices}.")
-
-
-def _in(unit: str, name: str) -> Pace:
-    return Pace(TIME_UNITS[unit], f"time is {name!r}, in {unit}")
+    return fitting

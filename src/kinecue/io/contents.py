@@ -5,8 +5,9 @@ from pathlib import Path
 
 from kinecue.core.errors import KinecueError
 from kinecue.io.options import ReadOptions
-from kinecue.io.registry import is_labels, is_recording, refuse_spreadsheet
+from kinecue.io.registry import LABELS, format_of, is_recording, reader_of
 from kinecue.io.text.cells import count_numbers, is_clock, is_number
+from kinecue.io.text.files import readable
 from kinecue.io.text.rows import column_map, head, split_table, used_width
 
 _TABLES = (".csv", ".tsv", ".txt")
@@ -22,16 +23,23 @@ def _start(path: Path) -> bytes:
         return file.read(2**18)
 
 
-def holds_labels(path: Path, options: ReadOptions) -> bool:
-    """A file too damaged to tell is taken for a recording, whose reader will say what is wrong."""
-    if not (path.is_file() and is_labels(path)):
+def holds_labels(path: Path, options: ReadOptions, *, named: bool = False) -> bool:
+    """A file too damaged to tell is taken for a recording, whose reader will say what is wrong.
+
+    `named`: the user has named this very file. In a folder, a format of recordings says nothing about labels.
+    """
+    if not path.is_file():
+        return False
+    if named and options.input_format and not path.stem.lower().endswith(".labels"):
+        return options.input_format in LABELS
+    if not format_of(path, LABELS):
         return False
     if not is_recording(path) or re.search(r"\.labels$|^(action)?labels?$", path.stem.lower()):
         return True
     try:
         if path.suffix.lower() in _JSON:
             return not _JSON_POSES.search(start := _start(path)) and bool(_JSON_LABELS.search(start))
-        return _is_label_table(path, options)
+        return _is_label_table(path, options.at(path))
     except KinecueError, OSError:
         return False
 
@@ -41,20 +49,20 @@ def _is_label_table(path: Path, options: ReadOptions) -> bool:
     if re.match(r"(?i)time,(body,)?\w+_x,\w+_y", text):
         return False
     from kinecue.io.labels import columns
-    from kinecue.io.tables import shape
+    from kinecue.io.tables.header import find_header
 
     separator, rows, header = split_table(text, path, columns.find_header)
-    if "start" in column_map(options.columns) and rows and shape.find_header(rows) is None:
+    if "start" in column_map(options.columns) and rows and find_header(rows) is None:
         return max(used_width(cells) for _, cells in rows) < 20
-    if not rows or shape.find_header(rows) is not None:
+    if not rows or find_header(rows) is not None:
         return False
     numbers = max(sum(is_number(cell) or is_clock(cell) for cell in cells) for _, cells in rows)
     if max(sum(count_numbers(cell) > 1 for cell in cells) for _, cells in rows) > 2:
         return False
     if header is not None:
         return numbers < 30
-    if re.fullmatch(r"\d{4}-[LMR]", path.stem.upper()):  # PKU-MMD gives a take's labels the same name.
-        return separator == ","
+    if format_of(path, LABELS) == "pku-mmd-labels":  # A take's labels have the same name as the take.
+        return separator == "," and numbers == 4
     # Without a header, only Audacity's numbered labels and ELAN's export have more numbers than a start and an end.
     cells = max((cells for _, cells in rows), key=used_width)
     is_points = numbers > 2 and is_number(cells[0]) and (separator != "\t" or used_width(cells) > 3)
@@ -64,13 +72,12 @@ def _is_label_table(path: Path, options: ReadOptions) -> bool:
 def text_fault(path: Path) -> str | None:
     """Why a table cannot be read at all, which hides what it holds."""
     try:
-        refuse_spreadsheet(path)
-        if path.suffix.lower() in _TABLES and path.is_file():
-            head(path)
+        reader_of(path, LABELS, None)
+        with readable(path):
+            if path.suffix.lower() in _TABLES:
+                head(path)
     except KinecueError as error:
-        return str(error)
-    except OSError as error:
-        return f"{path}: cannot be read: {error.strerror or error}."
+        return str(error) if path.is_file() else None
     return None
 
 
@@ -81,6 +88,6 @@ def has_label_column(path: Path, options: ReadOptions) -> bool:
     try:
         if path.suffix.lower() in _JSON:
             return bool(re.search(rb'(?i)"(label|action|gesture|activity)"\s*:', _start(path)))
-        return path.suffix.lower() in _TABLES and has_labels(path, options)
+        return path.suffix.lower() in _TABLES and has_labels(path, options.at(path))
     except KinecueError, OSError:
         return False

@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
+from kinecue.core.questions import ask
 from kinecue.core.skeletons.anatomy import standard_name
 from kinecue.core.skeletons.layout import Layout
-from kinecue.core.skeletons.layouts import get_layout, given_layout, layout_from_names, layouts_with
+from kinecue.core.skeletons.layouts import KNOWN, get_layout, given_layout, layout_from_names, layouts_with
 from kinecue.io.options import ReadOptions
+from kinecue.io.poses import Poses
 
 MAX_JOINTS = 2000
 MEDIAPIPE = ("mediapipe-pose", "mediapipe-hand")
@@ -24,13 +26,18 @@ class Joints(NamedTuple):
     """Where each of the file's joints goes on the joint axis."""
     size: int
 
-    def arrange(self, values: np.ndarray) -> np.ndarray:
-        """`(rows, the file's joints, ...)` as `(rows, size, ...)`."""
+    def arrange(self, poses: Poses) -> Poses:
+        """Poses with the file's joints, as poses with the layout's."""
         if self.places == list(range(self.size)):
-            return values
-        result = np.full((len(values), self.size, *values.shape[2:]), np.nan, dtype=values.dtype)
-        result[:, self.places] = values
-        return result
+            return poses._replace(layout=self.layout)
+
+        def placed(values: np.ndarray) -> np.ndarray:
+            result = np.full((len(values), self.size, *values.shape[2:]), np.nan, dtype=values.dtype)
+            result[:, self.places] = values
+            return result
+
+        confidence = None if poses.confidence is None else placed(poses.confidence)
+        return poses._replace(layout=self.layout, joints=placed(poses.joints), confidence=confidence)
 
 
 def identify(
@@ -76,6 +83,13 @@ def are_pixels_and_scores(points: np.ndarray) -> bool:
     return bool(np.ptp(points[:, :2], axis=0).min() > 20 and np.abs(points[:, 2]).max() < 12)
 
 
+def fitting_sizes(length: int, options: ReadOptions) -> list[int]:
+    """How many values a joint may have, for a flat pose of `length` values to be of the given or a known layout."""
+    given = given_layout(options.layout)
+    counts = {len(given.joints)} if given else {len(get_layout(name).joints) for name in KNOWN}
+    return [size for size in (3, 2, 4) if length / size in counts]
+
+
 def is_miscounted(values: np.ndarray, size: int) -> bool:
     """Whether flat poses `(rows, values)` that divide into pairs are really triples, or the reverse.
 
@@ -115,10 +129,8 @@ def split_values(points: np.ndarray, each: str | None, path: Path) -> tuple[np.n
     """`(rows, joints, values)` as coordinates and confidences."""
     each = each or values_of(points, path)
     if not each or len(each) != points.shape[-1]:
-        raise KinecueError(
-            f"{path}: each joint has {points.shape[-1]} values. Say what they are, as in --columns each=xyzc, "
-            "where c is a confidence and - is left out."
-        )
+        problem = f"each joint has {points.shape[-1]} values. Spell them, with c for a confidence and - to skip one."
+        raise ask(path, problem, "columns", example="each=" + "xyzc"[: points.shape[-1]].ljust(points.shape[-1], "-"))
     with np.errstate(over="ignore"):
         points = points.astype(np.float32, copy=False)
     joints = points.take([each.index(axis) for axis in "xyz" if axis in each], axis=-1)

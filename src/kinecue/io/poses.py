@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinecue.core.skeletons.layout import Layout
+from kinecue.io.clock import Pace
 
 
 class Poses(NamedTuple):
@@ -16,8 +17,7 @@ class Poses(NamedTuple):
     clock: np.ndarray
     """`(rows,)` float64: each row's time or frame number."""
     rate: float | None = None
-    """How far the clock goes in a second. None where it counts frames and the file gives no rate, and NaN where its
-    unit is in doubt, which the first of `notes` then explains."""
+    """As in `Pace`."""
     layout: Layout | tuple[str, ...] | None = None
     """The layout, or for unnamed joints the layouts that this format's tool writes (None: any)."""
     ids: np.ndarray | None = None
@@ -36,7 +36,12 @@ class Poses(NamedTuple):
     lines: np.ndarray | None = None
     """`(rows,)`: where each row is in the file, for messages."""
     notes: tuple[str, ...] = ()
-    """What was made of the file, for `inspect`."""
+    """What was made of the file, for `inspect`. The first is about the clock."""
+    time_units: tuple[str, ...] = ()
+    """Where the clock's unit is in doubt: those that it may have."""
+
+    def timed(self, pace: Pace) -> Poses:
+        return self._replace(rate=pace.rate, notes=(pace.note, *self.notes), time_units=pace.choices)
 
     def rows(self, index: slice | np.ndarray) -> Poses:
         return Poses(*(field[index] if isinstance(field, np.ndarray) else field for field in self))  # type: ignore[arg-type]

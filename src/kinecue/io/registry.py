@@ -7,54 +7,63 @@ from pathlib import Path
 from typing import Any
 
 from kinecue.core.errors import KinecueError
+from kinecue.io.kinecue_toml import tables_for
 
-_TABLE, _LABEL_TABLE = "formats.kinecue_csv:read", "labels.table:read"
-# Each is `(a pattern for the end of the path, module:function)`, and the first that fits wins.
+type Formats = dict[str, tuple[str | None, str]]
+"""By the name for `--input-format`: a pattern for the end of the path, and `module:function`. The first fit wins."""
+
 # A recording's reader is `(path, options) -> Poses | Iterator[Poses]`.
-RECORDINGS = (
-    (r"/joints_s\d\d_e\d\d\.txt", "benchmarks.utkinect:read"),
-    (r"/\d{4}-[lmr]\.txt", "benchmarks.pku_mmd:read"),
-    (r"/seq\d+_\d+\.csv", "benchmarks.precog:read"),
-    (r"\.(csv|tsv|txt)", _TABLE),
-    (r"\.(json|jsonl|ndjson)", "formats.json_poses:read"),
-    (r"\.skeleton", "formats.ntu:read"),
-    (r"\.trc", "formats.trc:read"),
-    (r"\.bvh", "formats.bvh:read"),
-    (r"\.c3d", "formats.c3d:read"),
-    (r"\.np[yz]", "formats.numpy_arrays:read"),
-    (r"\.(mp4|mov|avi|mkv|webm|m4v|mpg|mpeg|wmv)", "formats.video:read"),
-)
-# A reader of labels is `(path, options) -> list[Label]`.
-LABELS = (
-    (r"/label/label\.txt", "benchmarks.oad:read_labels"),
-    (r"/actionlabel\.txt", "benchmarks.utkinect:read_labels"),
-    (r"/\d{4}-[lmr]\.txt", "benchmarks.pku_mmd:read_labels"),
-    (r"\.(csv|tsv|txt)", _LABEL_TABLE),
-    (r"\.eaf", "labels.elan:read"),
-    (r"\.(json|jsonl|ndjson)", "labels.json_labels:read"),
-)
+RECORDINGS: Formats = {
+    "utkinect": (r"/joints_s\d\d_e\d\d\.txt", "formats.benchmarks:read_utkinect"),
+    "pku-mmd": (r"/\d{4}-[lmr]\.txt", "formats.benchmarks:read_pku_mmd"),
+    "precog": (r"/seq\d+_\d+\.csv", "formats.benchmarks:read_precog"),
+    "table": (r"\.(csv|tsv|txt)", "tables.reader:read"),
+    "json": (r"\.(json|jsonl|ndjson)", "formats.json_poses:read"),
+    "ntu": (r"\.skeleton", "formats.ntu:read"),
+    "trc": (r"\.trc", "formats.trc:read"),
+    "bvh": (r"\.bvh", "formats.bvh:read"),
+    "c3d": (r"\.c3d", "formats.c3d:read"),
+    "numpy": (r"\.np[yz]", "formats.numpy_arrays:read"),
+    "video": (r"\.(mp4|mov|avi|mkv|webm|m4v|mpg|mpeg|wmv)", "formats.video:read"),
+    "openpose": (None, "formats.json_poses:read_folder"),
+    "oad": (None, "formats.benchmarks:read_oad"),
+}
+# A reader of labels is `(path, options) -> Iterable[Label]`.
+LABELS: Formats = {
+    "oad-labels": (r"/label/label\.txt", "formats.benchmarks:read_oad_labels"),
+    "utkinect-labels": (r"/actionlabel\.txt", "formats.benchmarks:read_utkinect_labels"),
+    "pku-mmd-labels": (r"/\d{4}-[lmr]\.txt", "formats.benchmarks:read_pku_mmd_labels"),
+    "table-labels": (r"\.(csv|tsv|txt)", "labels.table:read"),
+    "json-labels": (r"\.(json|jsonl|ndjson)", "labels.json_labels:read"),
+    "elan": (r"\.eaf", "labels.elan:read"),
+}
 
 
-def _match(path: Path, formats: tuple[tuple[str, str], ...]) -> str | None:
+def stated_format(path: Path) -> str | None:
+    """What a table of `kinecue.toml` that names this file says it is."""
+    stated = [table["input-format"] for named, _, table in tables_for(path) if named and "input-format" in table]
+    return str(stated[-1]).lower() if stated else None
+
+
+def format_of(path: Path, formats: Formats) -> str | None:
+    """Which of `formats` a file is stated to be, or else is by its name. A folder is told by what is in it."""
+    if stated := stated_format(path):
+        return stated if stated in formats else None
+    if path.is_dir():
+        return _folder_format(path) if formats is RECORDINGS else None
     name = path.absolute().as_posix().lower()
-    return next((reader for pattern, reader in formats if re.search(pattern + "$", name)), None)
+    return next((kind for kind, (ending, _) in formats.items() if ending and re.search(ending + "$", name)), None)
 
 
-def _load(reader: str) -> Callable[..., Any]:
-    module, function = reader.split(":")
-    return getattr(import_module(f"kinecue.io.{module}"), function)
-
-
-def folder_format(folder: Path) -> str | None:
-    """The reader of a folder that is one recording, with a file for each frame."""
-    if (folder / "skeleton").is_dir() and next((folder / "skeleton").glob("*.txt"), folder / "-").stem.isdigit():
-        return "benchmarks.oad:read"
+def _folder_format(folder: Path) -> str | None:
+    if next((folder / "skeleton").glob("*.txt"), folder / "-").stem.isdigit():
+        return "oad"
     if files := frame_files(folder):
         with files[0][2].open("rb") as file:
             start = file.read(2**20)
         # take1.json and take2.json are numbered too, but each holds many frames.
         if len(re.findall(rb'(?i)"people"', start)) == 1 and not re.search(rb'(?i)"frames"|^[^{]*\[', start):
-            return "formats.json_poses:read_folder"
+            return "openpose"
     return None
 
 
@@ -65,32 +74,21 @@ def frame_files(folder: Path) -> list[tuple[str, int, Path]]:
 
 
 def is_recording(path: Path) -> bool:
-    return bool(folder_format(path) if path.is_dir() else _match(path, RECORDINGS))
-
-
-def is_labels(path: Path) -> bool:
-    return bool(_match(path, LABELS))
+    return bool(format_of(path, RECORDINGS))
 
 
 def is_spreadsheet(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xls", ".ods")
 
 
-def refuse_spreadsheet(path: Path) -> None:
-    if is_spreadsheet(path):
-        raise KinecueError(f'{path}: spreadsheets are not read. Save the sheet as "CSV UTF-8".')
-
-
-def recording_reader(path: Path) -> Callable[..., Any]:
+def reader_of(path: Path, formats: Formats, stated: str | None) -> Callable[..., Any]:
+    """`stated` is the `--input-format`. It counts if it is one of `formats`. A file of no known name is a table."""
     if not path.exists():
         raise KinecueError(f"{path}: there is no such file or folder.")
-    reader = folder_format(path) if path.is_dir() else _match(path, RECORDINGS) or _TABLE
-    if not reader:
-        raise KinecueError(f"{path}: this folder is not one recording. Name a recording in it.")
-    refuse_spreadsheet(path)
-    return _load(reader)
-
-
-def label_reader(path: Path) -> Callable[..., Any]:
-    refuse_spreadsheet(path)
-    return _load(_match(path, LABELS) or _LABEL_TABLE)
+    if is_spreadsheet(path):
+        raise KinecueError(f'{path}: spreadsheets are not read. Save the sheet as "CSV UTF-8".')
+    kind = stated if stated in formats else format_of(path, formats) or next(k for k in formats if "table" in k)
+    if path.is_dir() != (formats[kind][0] is None):
+        raise KinecueError(f"{path}: it is not one {kind} {'file' if path.is_dir() else 'folder'}. Name one recording.")
+    module, function = formats[kind][1].split(":")
+    return getattr(import_module(f"kinecue.io.{module}"), function)

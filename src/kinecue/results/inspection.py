@@ -14,12 +14,14 @@ from kinecue.core.recording import Recording
 from kinecue.core.skeletons.axes import infer_up
 from kinecue.core.tracking import extent
 from kinecue.io.contents import holds_labels
-from kinecue.io.labels.loading import in_seconds, load_labels, without_background, without_overlaps
+from kinecue.io.labels.reading import load_labels, without_background
+from kinecue.io.labels.timing import in_seconds
 from kinecue.io.options import NOTHING_STATED, ReadOptions
 from kinecue.io.recordings.assembly import Reading
 from kinecue.io.recordings.reading import examine
 from kinecue.io.registry import is_recording
 from kinecue.takes.discovery import find_recordings, find_takes
+from kinecue.takes.overlaps import without_overlaps
 from kinecue.takes.pairing import Pairing
 from kinecue.takes.source import TakeSource
 
@@ -32,10 +34,10 @@ def inspect(path: StrPath, options: ReadOptions = NOTHING_STATED, picture: StrPa
     if picture and Path(picture).suffix.lower() != ".png":
         raise KinecueError(f"{picture}: the picture is saved as PNG. Name a file like pose.png.")
     is_folder = path.is_dir() and not is_recording(path)
-    if is_folder or holds_labels(path, options):
+    if is_folder or holds_labels(path, options, named=True):
         if picture:
             raise KinecueError(f"{path}: --picture needs one recording.")
-        return _folder(path, options) if is_folder else _labels(path, options)
+        return _folder(path, options) if is_folder else _labels(path, options.at(path))
     reading = examine(path, options)
     if picture:
         from kinecue.results.pose_picture import draw_pose
@@ -51,7 +53,7 @@ def inspect(path: StrPath, options: ReadOptions = NOTHING_STATED, picture: StrPa
 
 
 def _recording(reading: Reading) -> Facts:
-    recording, unknown = reading.recording, dict(reading.unknown)
+    recording, unknown = reading.recording, _unknown(reading)
     present = np.argwhere(recording.body_ids != "")
     some = recording.joints[tuple(present[:: len(present) // 2000 + 1].T)]
     missing = np.isnan(recording.joints[..., 0])[recording.body_ids != ""]
@@ -82,6 +84,10 @@ def _recording(reading: Reading) -> Facts:
     }
 
 
+def _unknown(reading: Reading) -> dict[str, str]:
+    return {"layout" if each.option == "layout" else "fps": str(each) for each in reading.questions}
+
+
 def _units(poses: np.ndarray, recording: Recording) -> str | None:
     """From the size of a body. Only for the user to see: a model measures lengths in body sizes."""
     if not len(poses):
@@ -102,7 +108,7 @@ def _classes(names: Iterable[str]) -> dict[str, int]:
 
 def _take(source: TakeSource, reading: Reading) -> Facts:
     where = str(source.labels or "a column")
-    if source.labels and "fps" in dict(reading.unknown):
+    if source.labels and "fps" in _unknown(reading):
         return {"labels": where}
     segments = source.take_of(reading).segments
     return {

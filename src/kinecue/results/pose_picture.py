@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath, replacing
 from kinecue.core.recording import Recording
-from kinecue.core.skeletons.axes import infer_up, up_vector
+from kinecue.core.skeletons.axes import likely_up, up_vector
 
 _SIZE, _MARGIN = 720, 90
 _COLOURS = {"left": "#0072b2", "right": "#d55e00"}
@@ -19,7 +19,7 @@ def draw_pose(recording: Recording, path: StrPath) -> None:
         raise KinecueError(f"{recording.name}: no frame has a body to draw.")
     frame, slot = np.unravel_index(seen.argmax(), seen.shape)
     pose, layout = recording.joints[frame, slot].astype(float), recording.layout
-    up = recording.up or infer_up(pose[None], layout) or ("-y" if recording.dims == 2 else "+y")
+    up = likely_up(pose[None], layout, recording.up)
     low, high = np.nanmin(pose, axis=0), np.nanmax(pose, axis=0)
     pose = (pose - (low + high) / 2) * (_SIZE - 2 * _MARGIN) / max((high - low).max(), 1e-12)
     level = [axis for axis in "xyz"[: recording.dims] if axis != up[1]]

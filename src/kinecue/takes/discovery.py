@@ -10,7 +10,8 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.recording import Take
 from kinecue.io.options import NOTHING_STATED, ReadOptions
-from kinecue.io.registry import folder_format, is_recording
+from kinecue.io.registry import is_recording
+from kinecue.io.text.files import readable
 
 if TYPE_CHECKING:
     from kinecue.takes.source import TakeSource
@@ -34,13 +35,11 @@ def natural(path: Path) -> list[str | int]:
 
 
 def _walk(path: Path, options: ReadOptions, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    try:
-        if not path.is_dir() or folder_format(path):
+    with readable(path):
+        if not path.is_dir() or is_recording(path):
             yield from [path] if path.is_dir() or not _SIDE_FILE.search(path.name.lower()) else []
             return
         children = sorted(path.iterdir(), key=natural)
-    except OSError as error:
-        raise KinecueError(f"{error.filename or path}: cannot be read: {error.strerror or error}.") from error
     from kinecue.io.contents import holds_labels
 
     above |= {path.resolve()}  # A link may lead back up.
@@ -68,7 +67,7 @@ def find_takes(paths: Paths, split: str = "train", options: ReadOptions = NOTHIN
     for path in _each(paths):
         if path.is_dir() and (found := benchmark_takes(path, split, options)):
             sources += found
-        elif not holds_labels(path, options):
+        elif not holds_labels(path, options, named=True):
             loose += _walk(path / split if (path / "train").is_dir() and (path / "test").is_dir() else path, options)
     if not (sources or loose):
         raise KinecueError(f"{', '.join(map(str, _each(paths)))}: there is no recording here.")

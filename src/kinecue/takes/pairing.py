@@ -1,6 +1,7 @@
 """Which labels, and which subject, belong to a recording."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -10,9 +11,9 @@ from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import BACKGROUND
 from kinecue.core.skeletons.anatomy import squash
 from kinecue.io.contents import has_label_column, holds_labels, text_fault
-from kinecue.io.labels.loading import by_recording, recording_key, stem
+from kinecue.io.labels.reading import by_recording, recording_key, stem
 from kinecue.io.options import ReadOptions
-from kinecue.io.registry import is_labels, is_spreadsheet
+from kinecue.io.registry import LABELS, format_of, is_spreadsheet
 from kinecue.io.text.cells import name_of
 from kinecue.io.text.files import decode, listed, read_bytes
 from kinecue.io.text.rows import Row, split_table, unix_lines
@@ -29,19 +30,17 @@ class Pairing:
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
-        self._by_name, self._shared, self._subjects = (
-            cache(self._name_index),
-            cache(self._shared_index),
-            cache(_subjects),
-        )
+        self._by_name, self._shared = cache(self._name_index), cache(self._shared_index)
+        self._subjects = cache(_subjects)
 
     def takes(self, recordings: list[Path], *, required: bool) -> list[TakeSource]:
         recordings = _without_copies(recordings)
-        if (named := self._options.labels) and len(recordings) > 1 and "" in by_recording(Path(named), self._options):
-            raise KinecueError(f"{named}: it does not say which recording each label is for. Add a column `recording`.")
+        for named, count in Counter(self._options.at(path).labels for path in recordings).items():
+            if named and count > 1 and "" in by_recording(Path(named), self._options.at(Path(named))):
+                raise KinecueError(f"{named}: its labels do not name their recordings. Add a column `recording`.")
         sources = {recording: self.source(recording) for recording in recordings}
         unlabelled = [recording for recording, source in sources.items() if not source]
-        idle = {BACKGROUND, *(name.casefold() for name in self._options.background)}
+        idle = {BACKGROUND, *(name.casefold() for path in unlabelled for name in self._options.at(path).background)}
         roots = {path.absolute().parent.parent for path in unlabelled if path.absolute().parent.name.casefold() in idle}
         for path in unlabelled:
             if path.absolute().parent.parent in roots:  # Trimmed clips, in a folder for each class.
@@ -68,11 +67,11 @@ class Pairing:
 
     def source(self, recording: Path) -> TakeSource | None:
         """In order: `--labels`, a benchmark's own, a file named after it, a file that lists it, and a label column."""
-        options = self._options
-        if options.labels:
-            groups = by_recording(Path(options.labels), options)
-            fits = len(groups) <= 1 or options.tier or recording_key(recording, groups) in groups
-            return TakeSource(recording, Path(options.labels), options) if fits else None
+        options, stated = self._options, self._options.at(recording)
+        if stated.labels:
+            groups = by_recording(Path(stated.labels), options.at(recording, Path(stated.labels)))
+            fits = len(groups) <= 1 or stated.tier or recording_key(recording, groups) in groups
+            return TakeSource(recording, Path(stated.labels), options) if fits else None
         if source := benchmark_take(recording, options):
             return source
         here = recording.parent
@@ -94,7 +93,7 @@ class Pairing:
     def _name_index(self, folder: Path) -> dict[str, list[Path]]:
         index: dict[str, list[Path]] = {}
         for file in sorted(folder.iterdir()) if folder.is_dir() else ():
-            if is_labels(file) or (is_spreadsheet(file) and _ENDING.search(file.stem.casefold())):
+            if format_of(file, LABELS) or (is_spreadsheet(file) and _ENDING.search(file.stem.casefold())):
                 index.setdefault(_ENDING.sub("", file.stem.casefold()), []).append(file)
         return index
 
@@ -105,7 +104,7 @@ class Pairing:
             # Detections name their recordings too, and must not be taken for labels unasked.
             if holds_labels(file, self._options) and b"detected_at" not in read_bytes(file)[:400]:
                 with suppress(KinecueError):
-                    for name in by_recording(file, self._options):
+                    for name in by_recording(file, self._options.at(file)):
                         index.setdefault(name, []).append(file)
         return index
 
@@ -119,7 +118,7 @@ class Pairing:
 
 def _is_labels_file(file: Path, options: ReadOptions) -> bool:
     named = bool(_ENDING.search(file.stem.casefold()))
-    return is_labels(file) and (named or not file.stat().st_size or holds_labels(file, options))
+    return bool(format_of(file, LABELS)) and (named or not file.stat().st_size or holds_labels(file, options))
 
 
 def _without_copies(recordings: list[Path]) -> list[Path]:

@@ -1,7 +1,6 @@
 """The layouts that Kinecue knows by name, and layouts made from a file's joint names or a user's TOML file."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -162,41 +161,32 @@ def select_joints(layout: Layout, spec: str) -> Layout:
 
 
 def _from_toml(path: Path) -> Layout:
-    import tomllib
+    import msgspec
+
+    class Described(msgspec.Struct, forbid_unknown_fields=True):
+        joints: list[str]
+        name: str = path.stem
+        bones: tuple[tuple[str, str], ...] = ()
+        parts: dict[str, list[str]] = {}
 
     try:
-        fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as error:
+        said = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Described)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise KinecueError(f"{path}: cannot be read as a layout: {error}.") from error
-
-    def strings(value: object, what: str) -> list[str]:
-        if not (isinstance(value, list) and value and all(isinstance(item, str) for item in value)):
-            raise KinecueError(f'{path}: {what} must be a list of joint names, such as ["hip", "knee"].')
-        return value
-
-    def members(value: object, what: str) -> tuple[str, ...]:
-        if unknown := [name for name in strings(value, what) if squash(name) not in ours]:
-            raise KinecueError(f"{path}: {what} names {unknown[0]!r}, which is not in `joints`.")
-        return tuple(ours[squash(name)] for name in strings(value, what))
-
-    names = strings(fields.pop("joints", None), "`joints`")
-    layout = replace(layout_from_names(names), name=str(fields.pop("name", path.stem)))
-    ours = dict(zip(map(squash, names), layout.joints, strict=True))
-    bones, parts = fields.pop("bones", []), fields.pop("parts", {})
-    if len(ours) < len(names):
-        raise KinecueError(f"{path}: `joints` has a name twice.")
-    if fields or not isinstance(bones, list) or not isinstance(parts, dict):
-        raise KinecueError(f"{path}: a layout has `name`, `joints`, a list `bones` and a table `parts`, and no more.")
+    layout = layout_from_names(said.joints)
+    ours = dict(zip(map(squash, said.joints), layout.joints, strict=True))
+    if not 0 < len(ours) == len(said.joints):
+        raise KinecueError(f"{path}: `joints` has a name twice, or none.")
+    if unknown := [name for group in (*said.bones, *said.parts.values()) for name in group if squash(name) not in ours]:
+        raise KinecueError(f"{path}: a bone or part names {unknown[0]!r}, which is not in `joints`.")
+    bones = tuple((ours[squash(parent)], ours[squash(child)]) for parent, child in said.bones)
     parents: dict[str, str] = {}
-    for bone in (members(bone, "a bone") for bone in bones):
-        ancestor = bone[0]
+    for parent, child in bones:
+        ancestor = parent
         while ancestor in parents:
             ancestor = parents[ancestor]
-        if len(bone) != 2 or bone[1] in parents or ancestor == bone[1]:
-            raise KinecueError(f"{path}: bone {list(bone)}: bones are [parent, child] pairs that form a tree.")
-        parents[bone[1]] = bone[0]
-    return replace(
-        layout,
-        bones=tuple((parent, child) for child, parent in parents.items()) or layout.bones,
-        parts=tuple((snake(part), members(value, f"part {part}")) for part, value in parts.items()) or layout.parts,
-    )
+        if child in parents or ancestor == child:
+            raise KinecueError(f"{path}: bone {[parent, child]}: bones are [parent, child] pairs that form a tree.")
+        parents[child] = parent
+    parts = tuple((snake(part), tuple(ours[squash(name)] for name in names)) for part, names in said.parts.items())
+    return Layout(said.name, layout.joints, bones or layout.bones, parts or layout.parts)

@@ -1,45 +1,17 @@
 """Finding poses in JSON of any shape, by the words that pose estimators and their users choose for keys."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kinecue.core.errors import KinecueError
-from kinecue.core.skeletons.anatomy import squash, standard_name
-from kinecue.io.clock import is_frame, is_time
+from kinecue.core.skeletons.anatomy import standard_name
+from kinecue.io.formats.json_joints import Joints, first_of, is_by_axis, joints_of, meanings
 from kinecue.io.tables.coordinates import Point, find_points, main_set
 from kinecue.io.text.json_files import MAX_DEPTH, too_deep
 
-# What a key may mean. Of several keys for a pose or for what holds poses, the one that comes first here is read.
-_MEANINGS = {
-    "pose3d": "posekeypoints3d",
-    "pose2d": "posekeypoints2d|keypoints2d",
-    "pose": "(pose|body)?(landmarks?|keypoints?|joints|kpts)|jointpositions",
-    "world": "(pose)?worldlandmarks?|keypoints3d|joints3d",
-    "hands": "(multi)?hand(landmarks|keypoints)",
-    "hand": "(left|right)hand(landmarks|keypoints)?",
-    "loose": "pose|skeleton|points|positions|coordinates|coords|values|markers",
-    "people": "people|persons|bodies|instances|poses|hands|detections|skeletons|humans",
-    "frames": "frames|instanceinfo|sequence|framedata",
-    "skip": "meta(data|info)?|info|categories|images|.*(box|boxes|bones|links|connections|orientations?)|face.*",
-    "body": "(body|person|track|tracking|skeleton|user|player)(id|idx|index)|body|idx|handedness|hand",
-    "id": "id",
-    "name": "(joint|landmark|keypoint)?(name|type|part)|joint|landmark|keypoint",
-    "index": "(joint|landmark|keypoint)?(index|idx)|(joint|landmark|keypoint)id",
-    "label": "label|action|gesture|activity",
-    "scores": "keypointscores|scores|confidences|keypointsvisible",
-    "score": "visib(ility|le)|score|conf(idence)?(level)?|trackingstate|c",
-    "fps": "(video)?fps|framerate|samplerate",
-    "names": "keypointid2name|(joint|keypoint|landmark)names",
-    "position": "position|pos|point|xyz",
-    "x": "(camera|pos|position)?x",
-    "y": "(camera|pos|position)?y",
-    "z": "(camera|pos|position)?z",
-}
-_MEANING = re.compile("|".join(f"(?P<{meaning}>{keys})" for meaning, keys in _MEANINGS.items()))
 _POSES = ("pose3d", "pose2d", "pose", "world", "hands", "hand", "loose")
 
 
@@ -58,21 +30,8 @@ class Where(NamedTuple):
 
 class Pose(NamedTuple):
     where: Where
-    values: list[Any] | None
-    """A list of numbers for each joint, or all the numbers in one list. None in a frame with nobody."""
-    names: tuple[str, ...] | None = None
-    each: str | None = None
-    """What a joint's numbers are, spelled like `xyc`, if the file says."""
-
-
-@lru_cache(maxsize=1024)
-def meanings(keys: tuple[str, ...]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for key in sorted(keys):
-        match = _MEANING.fullmatch(squash(key[:60]))
-        meaning = str(match.lastgroup) if match else "frame" if is_frame(key) else "time" if is_time(key) else "other"
-        found.setdefault(meaning, []).append(key)
-    return found
+    joints: Joints | None = None
+    """None in a frame with nobody."""
 
 
 @lru_cache(maxsize=64)
@@ -86,10 +45,6 @@ def _has_place(node: Any) -> bool:
         keys = meanings(tuple(node))
         return ("x" in keys and "y" in keys) or "position" in keys
     return isinstance(node, list) and 2 <= len(node) <= 4 and not any(isinstance(each, list | dict) for each in node)
-
-
-def _first(nodes: Iterable[Any]) -> Any:
-    return next((node for node in nodes if node is not None), None)
 
 
 class Walker:
@@ -110,19 +65,19 @@ class Walker:
             self._object(node, where, under, depth + 1)
 
     def _list(self, items: list[Any], where: Where, under: str, depth: int) -> None:
-        first = _first(items)
+        first = first_of(items)
         if not isinstance(first, list | dict):
             if under in _POSES and first is not None and (len(items) > 8 or under != "loose"):
-                self.poses.append(Pose(where, items, None, {"pose2d": "xyc", "pose3d": "xyzc"}.get(under)))
+                self._add(items, where, each={"pose2d": "xyc", "pose3d": "xyzc"}.get(under))
         elif isinstance(first, list) and _has_place(first):
             if under in _POSES:
-                self.poses.append(Pose(where, items, None, "xyz" if where.scores and len(first) == 3 else None))
+                self._add(items, where, each="xyz" if where.scores and len(first) == 3 else None)
         elif _has_place(first) and not any(meaning in meanings(tuple(first)) for meaning in _POSES):
             if "frame" in meanings(tuple(first)) or "time" in meanings(tuple(first)):  # A record for each joint.
                 for said, group in groupby(items, lambda item: self._context(item, where, ids=False)):
-                    self._points(list(group), None, said)
+                    self._add(list(group), said)
             else:
-                self._points(items, None, where)
+                self._add(items, where)
         else:
             self._each([(None, item) for item in items], where, under, depth)
 
@@ -144,8 +99,8 @@ class Walker:
             here, before = where._replace(position=self._frames, frame=key, time=time), len(self.poses)
             self.walk(item, here, under if under in _POSES else "loose", depth)
             if len(self.poses) == before:
-                self.poses.append(Pose(self._context(item, here), None))
-        if all(pose.values is None for pose in self.poses[start:]):
+                self.poses.append(Pose(self._context(item, here)))
+        if all(not pose.joints for pose in self.poses[start:]):
             del self.poses[start:]
 
     def _context(self, node: Any, where: Where, *, ids: bool = True) -> Where:
@@ -180,8 +135,8 @@ class Walker:
         elif "fps" in keys:
             self._note(node)
         where = self._context(node, where)
-        if under in _POSES[:-1] and all(axis in keys and isinstance(node[keys[axis][0]], list) for axis in "xy"):
-            self._by_axis(node, where)
+        if under in _POSES[:-1] and is_by_axis(node):
+            self._add(node, where)
             return
         for meaning in (*_POSES, "people", "frames"):
             held = [key for key in keys.get(meaning, ()) if isinstance(node[key], list | dict)]
@@ -200,11 +155,10 @@ class Walker:
         inner = {key: value for key, value in node.items() if isinstance(value, list | dict) and key not in skipped}
         points = {key: value for key, value in node.items() if value is None or (key in inner and _has_place(value))}
         if len(points) > 1 and any(points.values()) and (under in _POSES[:-1] or any(map(_is_joint, points))):
-            self._points(list(points.values()), tuple(points), where)
+            self._add(points, where)
         elif not inner and (flat := _flat_points(names := tuple(node))):
             each = "".join(axis for axis in "xyzc" if all(axis in point.columns for point in flat))
-            values = [[node[names[point.columns[axis]]] for axis in each] for point in flat]
-            self.poses.append(Pose(where, values, tuple(point.name for point in flat), each))
+            self._add({at.name: [node[names[at.columns[axis]]] for axis in each] for at in flat}, where, each)
         elif inner and (under in ("people", "frames") or all(re.search(r"\d", key) for key in inner)):
             self._each(list(inner.items()), where, under, depth)
         else:
@@ -214,50 +168,20 @@ class Walker:
                     f"{self.path}: both {found[0]!r} and {found[1]!r} hold poses. Keep only one of them."
                 )
 
-    def _by_axis(self, node: dict[str, Any], where: Where) -> None:
-        """A pose with a list for each axis, as Ultralytics writes it."""
-        keys = meanings(tuple(node))
-        parts = zip("xyzc", ("x", "y", "z", "score"), strict=True)
-        lists = {axis: node[key] for axis, part in parts for key in keys.get(part, ()) if isinstance(node[key], list)}
-        if len(set(map(len, lists.values()))) > 1:
-            raise KinecueError(f"{self.place(where)}: a pose's lists of coordinates differ in length.")
-        if lists["x"]:
-            self.poses.append(Pose(where, list(map(list, zip(*lists.values(), strict=True))), None, "".join(lists)))
-
     def _yields(self, node: Any, where: Where, depth: int) -> bool:
         before = len(self.poses)
         self.walk(node, where, "other", depth)
         return len(self.poses) > before
 
-    def _points(self, points: list[Any], names: tuple[str, ...] | None, where: Where) -> None:
-        """A pose whose joints are objects, or are the values of an object."""
-        first = _first(points)
-        if not isinstance(first, dict):
-            self.poses.append(Pose(where, points, names))
-            return
-        keys = meanings(tuple(first))
-        score = keys.get("score", [""])[0]
+    def _add(self, pose: list[Any] | dict[str, Any], where: Where, each: str | None = None) -> None:
         try:
-            if names is None and (
-                naming := keys.get("name") or keys.get("index") or keys.get("id") or keys.get("body")
-            ):
-                names = tuple([str(point[naming[0]]) for point in points])
-                if len(set(names)) < len(names) or "None" in names or "" in names:
-                    raise KinecueError(f"{self.place(where)}: the joints' {naming[0]!r} is empty or comes twice.")
-            places = points if "x" in keys else [point and point[keys["position"][0]] for point in points]
-            if isinstance(first_place := _first(places), dict):
-                inner = meanings(tuple(first_place))
-                axes = [inner[axis][0] for axis in "xyz" if axis in inner or axis != "z"]
-                places = [place and [place[axis] for axis in axes] for place in places]
-            each = "xyz"[: len(_first(places) or "xy")]
-            if score:
-                pairs = zip(places, points, strict=True)
-                places = [place and [*place, point.get(score)] for place, point in pairs]
-        except (KeyError, TypeError, AttributeError) as error:
-            lack = f"has no {error}" if isinstance(error, KeyError) else "is not written like the others"
-            raise KinecueError(f"{self.place(where)}: a joint {lack}.") from None
-        self.facts["mediapipe"] = score.lower() == "visibility"
-        self.poses.append(Pose(where, places, names, each + "c" * bool(score)))
+            joints = joints_of(pose)
+        except ValueError as error:
+            raise KinecueError(f"{self.place(where)}: a pose cannot be read: {error}.") from None
+        if isinstance(first := first_of(pose.values() if isinstance(pose, dict) else pose), dict):
+            self.facts["mediapipe"] = "visibility" in first or "Visibility" in first
+        if joints.values.size:
+            self.poses.append(Pose(where, joints._replace(each=each) if each else joints))
 
     def place(self, where: Where) -> str:
         frame = where.frame if where.frame is not None else where.position

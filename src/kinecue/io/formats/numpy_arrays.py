@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.questions import ask
 from kinecue.core.skeletons.anatomy import squash
-from kinecue.core.skeletons.layouts import KNOWN, get_layout, given_layout
+from kinecue.core.skeletons.layouts import given_layout
 from kinecue.io.clock import Pace, is_time, pace
-from kinecue.io.joints import identify, is_miscounted, split_values
+from kinecue.io.joints import fitting_sizes, identify, is_miscounted, split_values
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
 from kinecue.io.text.files import MAX_WHOLE_BYTES, listed
@@ -29,17 +30,15 @@ def read(path: Path, options: ReadOptions) -> Poses:
     joints, confidence = split_values(points.reshape(-1, count, size), each, path)
     names = next((array for name, array in arrays.items() if "name" in name and array.shape == (count,)), range(count))
     found = identify([str(name) for name in names], joints.shape[-1], path, options)
-    clock, timing = np.arange(frames, dtype=float), Pace(None, "")
+    clock, timing = np.arange(frames, dtype=float), Pace()
     for name, array in ((name, array) for name, array in arrays.items() if array.dtype.kind in "fiu"):
         if is_time(name) and array.shape == (frames,) and np.isfinite(array).all():
             clock = array.astype(float)
             timing = pace(name, clock, options, whole=array.dtype.kind != "f")
         elif squash(name) in ("fps", "framerate") and array.size == 1 and 0 < array.item() < 1e6 and not timing.note:
-            timing = Pace(float(array.item()), "")
+            timing = Pace(float(array.item()))
     ids = np.tile(np.arange(bodies).astype(str), frames) if bodies > 1 else None
-    scores = None if confidence is None else found.arrange(confidence)
-    clock = np.repeat(clock, bodies)
-    return Poses("numpy", found.arrange(joints), clock, timing.rate, found.layout, ids, scores, notes=(timing.note,))
+    return found.arrange(Poses("numpy", joints, np.repeat(clock, bodies), ids=ids, confidence=confidence).timed(timing))
 
 
 def _load(path: Path) -> dict[str, np.ndarray]:
@@ -60,16 +59,12 @@ def _by_body(array: np.ndarray, each: str | None, path: Path, options: ReadOptio
     """`(frames, bodies, joints, values)`."""
     shape = array.shape
     if array.ndim == 2 and array.size:
-        layouts = [given] if (given := given_layout(options.layout)) else map(get_layout, KNOWN)
-        counts = {len(layout.joints) for layout in layouts}
-        sizes = [len(each)] if each else [size for size in (2, 3, 4) if shape[1] / size in counts]
-        if len(sizes) == 1 and shape[1] % sizes[0] == 0 and (each or given or not is_miscounted(array, sizes[0])):
+        sizes, stated = [len(each)] if each else fitting_sizes(shape[1], options), each or given_layout(options.layout)
+        if len(sizes) == 1 and shape[1] % sizes[0] == 0 and (stated or not is_miscounted(array, sizes[0])):
             array = array.reshape(len(array), -1, sizes[0])
     if array.ndim == 3:
         array = array[:, None]
     if array.ndim != 4 or not array.size or not 2 <= array.shape[3] <= 8 or array.shape[1] > max(len(array), 10):
-        raise KinecueError(
-            f"{path}: its shape is {shape}. Save (frames, joints, values) or (frames, bodies, joints, values), or say "
-            "what each joint of a flat row has, as in --columns each=xyz."
-        )
+        problem = f"its shape is {shape}, not (frames, [bodies,] joints, values). Say what a flat row's joints have."
+        raise ask(path, problem, "columns", example="each=xyz")
     return array

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.questions import Question, ask
 from kinecue.core.skeletons.anatomy import squash
 from kinecue.io.clock import split_unit
 from kinecue.io.options import ReadOptions
@@ -101,11 +102,9 @@ def _is_units(cells: list[str], start: int) -> bool:
     return start < len(cells) and not split_unit(cells[start])[0] and bool(cells[start].strip(" ?"))
 
 
-def _unknown(path: Path, row: Row) -> KinecueError:
-    return KinecueError(
-        f"{path}, line {row[0]}: no columns of labels were recognised among {listed(map(repr, row[1]))}. Name them "
-        "label, start and end, or give --columns label=NAME,start=NAME,end=NAME."
-    )
+def _unknown(path: Path, row: Row) -> Question:
+    problem = f"no columns of labels were recognised in line {row[0]}, among {listed(map(repr, row[1]))}."
+    return ask(path, problem, "columns", example="label=NAME,start=NAME,end=NAME")
 
 
 def _named(names: list[str], found: dict[str, list[int]], rows: list[Row], path: Path, options: ReadOptions) -> Columns:
@@ -123,14 +122,15 @@ def _named(names: list[str], found: dict[str, list[int]], rows: list[Row], path:
             roles["status"] = column
     instants = re.fullmatch(_NAMES["start"][1], split_unit(names[roles["start"]])[0])
     if not (instants or {"end", "duration"} & set(roles) or "end" in column_map(options.columns)):
-        raise KinecueError(
-            f"{path}: it has starts but no end column. Add one, or give --columns end=none for instants."
-        )
+        raise ask(path, "it has starts but no end column. Add one, unless they are instants.", "columns", ["end=none"])
     times = {column for role in ("start", "end", "duration") for column in found[role]}
     others = [i for i, name in enumerate(names) if name and i not in times and i not in roles.values()]
     tiers: tuple[tuple[str, int], ...] = ()
     if squash(names[roles["start"]]).startswith("begintime") and (options.tier or "label" not in roles):
-        tiers = _tier_columns(names, [i for i, name in enumerate(names) if name and i not in times], path, options)
+        # ELAN can export a column for each tier, and nothing tells those from its columns of file names and notes.
+        tiers = tuple((name, i) for i, name in enumerate(names) if name and i not in times)
+        if len(tiers) != 1 and not options.tier:
+            raise ask(path, "it has a column for each tier.", "tier", [name for name, _ in tiers], "NAME")
     elif "label" not in roles:
         if len(others) != 1:
             raise _unknown(path, (rows[0][0] - 1 if rows else 1, names))
@@ -142,17 +142,6 @@ def _named(names: list[str], found: dict[str, list[int]], rows: list[Row], path:
         roles[role] for role in ("start", "end", "label") if role in roles and not (tiers and role == "label")
     )
     return Columns(roles, used_width(names), least, unit, duration_unit, tiers)
-
-
-def _tier_columns(
-    names: list[str], columns: list[int], path: Path, options: ReadOptions
-) -> tuple[tuple[str, int], ...]:
-    """ELAN can export a column for each tier, and nothing tells those from its columns of file names and notes."""
-    if len(columns) != 1 and not options.tier:
-        raise KinecueError(
-            f"{path}: it has a column for each tier. Choose with --tier: {listed((names[i] for i in columns), 60)}."
-        )
-    return tuple((names[i], i) for i in columns)
 
 
 def _headerless(rows: list[Row], separator: str, path: Path) -> Columns:
@@ -176,10 +165,8 @@ def _headerless(rows: list[Row], separator: str, path: Path) -> Columns:
             unit = "ms" if not any(notations[0]) or _are_milliseconds(rows, timed[0], end) else "s"
             return Columns(roles, max(width, label + 1), end + 1, unit, may_be_nameless=True)
     hint = f" {COMMAS_TWICE}" if separator == "," and len(timed) == 4 and "." not in "".join(cells) else ""
-    raise KinecueError(
-        f"{path}, line {line}: it has no header, and its columns cannot be told. Add the line label,start,end, or give "
-        f"--columns label=1,start=2,end=3.{hint}"
-    )
+    problem = f"it has no header such as label,start,end, and the columns of line {line} cannot be told.{hint}"
+    raise ask(path, problem, "columns", example="label=1,start=2,end=3")
 
 
 def _are_milliseconds(rows: list[Row], start: int, end: int) -> bool:

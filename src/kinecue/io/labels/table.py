@@ -102,12 +102,8 @@ def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: 
         end = seconds("end")
     elif "duration" in said and "status" not in said and "end" not in said:
         end = start + seconds("duration") - in_frames
-    body, tier, recording = (
-        body_of(said.get("body", "")),
-        name_of(said.get("tier", "")),
-        name_of(said.get("recording", "")),
-    )
-    label = Label(start, end, "", place, in_frames, body, tier, recording)
+    tier, recording = (name_of(said.get(role, "")) for role in ("tier", "recording"))
+    label = Label(start, end, "", place, in_frames, body_of(said.get("body", "")), tier, recording)
     if columns.tiers:
         named = ((tier, name_of(cells[column])) for tier, column in columns.tiers)
         return [(label._replace(name=name, tier=tier), "") for tier, name in named if name]

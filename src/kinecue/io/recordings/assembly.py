@@ -8,18 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
-from kinecue.core.recording import DEFAULT_BODY, Recording, zeros_as_missing
-from kinecue.core.skeletons.axes import infer_up, up_vector
+from kinecue.core.questions import Question, ask
+from kinecue.core.recording import DEFAULT_BODY, MAX_BODIES, Recording, zeros_as_missing
+from kinecue.core.skeletons.axes import confirmed_up, up_vector
 from kinecue.core.skeletons.layout import Layout
-from kinecue.core.skeletons.layouts import KNOWN, NUMBERED, get_layout, given_layout, layouts_with
+from kinecue.core.skeletons.layouts import NUMBERED, get_layout, given_layout, layouts_with
 from kinecue.core.tracking import Tracker, extent
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
 
-MAX_BODIES = 100
-"""In one frame."""
 _STAND_IN_RATE = 30.0
-_FIRST_ROWS = 30
+_FIRST_ROWS = 3000
 _ROWS_IN_CACHE = 1024
 
 
@@ -32,8 +31,8 @@ class Reading(NamedTuple):
     labels: np.ndarray | None = None
     """`(frames, slots)` strings: the file's label column."""
     units: str | None = None
-    unknown: tuple[tuple[str, str], ...] = ()
-    """`(field, message)` for a `fps` or `layout` that the file does not give. The recording holds a stand-in."""
+    questions: tuple[Question, ...] = ()
+    """About a rate or layout that the file does not give. The recording holds a stand-in."""
     notes: tuple[str, ...] = ()
 
 
@@ -42,19 +41,21 @@ class Assembler:
 
     def __init__(self, path: Path, first: Poses, options: ReadOptions) -> None:
         self._path, self._options = path, options
-        self._unknown: dict[str, str] = {}
+        self._questions: list[Question] = []
         self._origin, self._previous = float(first.clock.min()), -np.inf
         self._rate = first.rate or options.fps or _STAND_IN_RATE
         if math.isnan(self._rate):
-            self._rate, self._unknown["fps"] = 1.0, f"{path}: {first.notes[0]}"
+            self._rate, option = 1.0, "time_unit" if first.time_units else "columns"
+            self._questions.append(ask(path, first.notes[0], option, first.time_units or ["time=none"]))
         elif not (first.rate or options.fps or np.ptp(first.clock) == 0):
-            self._unknown["fps"] = f"{path}: the file gives no time or rate. Give its frames a second, as in --fps 30."
+            self._questions.append(ask(path, "the file gives no time or rate.", "fps", example=30))
         self._layout = self._choose_layout(first)
         self._order = None
         if isinstance(first.layout, Layout) and first.layout.joints != self._layout.joints:
             same = set(first.layout.joints) == set(self._layout.joints)
             self._order = first.layout.indices(self._layout.joints) if same else None
-        self._up = options.up or first.up or self._confirmed_up(first)
+        joints = zeros_as_missing(first.joints[:_FIRST_ROWS, self._order or slice(None)])
+        self._up = options.up or first.up or confirmed_up(joints, self._layout, first.usual_up)
         if self._up:
             up_vector(self._up, first.joints.shape[-1])
         self._tracker = Tracker()
@@ -77,8 +78,8 @@ class Assembler:
         fitting = [name for name in fitting if name in (poses.layout or ())] or fitting
         if len(fitting) == 1:
             return get_layout(fitting[0])
-        mend = f"Say which with --layout: {' or '.join([*fitting, 'a .toml file of their names', NUMBERED])}"
-        self._unknown["layout"] = f"{self._path}: its {count} joints have no names, so their layout is unknown. {mend}."
+        problem = f"its {count} joints have no names, so their layout is unknown. A .toml file can name them."
+        self._questions.append(ask(self._path, problem, "layout", [*fitting, NUMBERED]))
         return Layout("unknown", tuple(map(str, range(count))))
 
     def _named_layout(self, named: Layout) -> Layout:
@@ -89,14 +90,6 @@ class Assembler:
                 return given
         known = named.name.removesuffix(", reordered")
         return get_layout(known) if known != named.name else named
-
-    def _confirmed_up(self, poses: Poses) -> str | None:
-        """The tracker's usual up axis if the first poses stand that way. People convert axes without saying so."""
-        known = KNOWN.get(self._layout.name)
-        usual = "-y" if poses.joints.shape[-1] == 2 else poses.usual_up or (known.up if known else None)
-        joints = zeros_as_missing(poses.joints[:_FIRST_ROWS, self._order or slice(None)])
-        with np.errstate(all="ignore"):
-            return usual if usual and infer_up(joints, self._layout) == usual else None
 
     def _place(self, poses: Poses, row: int) -> str:
         return f"{self._path}, " + (
@@ -137,7 +130,7 @@ class Assembler:
         joints, name = spread(poses.joints, np.nan), str(self._path)
         recording = Recording(times, joints, spread(ids, ""), self._layout, name, poses.format, self._up)
         labels = None if poses.labels is None else spread(poses.labels, "")
-        return Reading(recording, numbers, labels, poses.units, tuple(self._unknown.items()), poses.notes)
+        return Reading(recording, numbers, labels, poses.units, tuple(self._questions), poses.notes)
 
     def _in_order(self, poses: Poses) -> Poses:
         """A file may list one body after another, but no body's time runs backwards."""

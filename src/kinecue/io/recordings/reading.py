@@ -12,7 +12,8 @@ from kinecue.core.recording import Recording
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
 from kinecue.io.recordings.assembly import Assembler, Reading
-from kinecue.io.registry import recording_reader
+from kinecue.io.registry import RECORDINGS, reader_of
+from kinecue.io.text.files import readable
 
 
 def read(path: StrPath, **options: Any) -> Recording:
@@ -41,21 +42,21 @@ def examine(path: Path, options: ReadOptions) -> Reading:
 
 def complete(reading: Reading) -> Reading:
     """Refuse a reading whose rate or layout is unknown."""
-    if reading.unknown:
-        raise KinecueError(" ".join(message for _, message in reading.unknown))
+    if reading.questions:
+        first = reading.questions[0]
+        first.args = (" ".join(map(str, reading.questions)),)
+        raise first
     return reading
 
 
 def readings(path: Path, options: ReadOptions, whole: bool) -> Iterator[Reading]:
-    assembler = None
-    try:
-        parsed = recording_reader(path)(path, options)
+    assembler, options = None, options.at(path)
+    with readable(path):
+        parsed = reader_of(path, RECORDINGS, options.input_format)(path, options)
         parts = (part for part in ([parsed] if isinstance(parsed, Poses) else parsed) if len(part.clock))
         for poses in _joined(list(parts)) if whole else _whole_frames(parts):
             assembler = assembler or Assembler(path, poses, options)
             yield assembler.assemble(poses)
-    except OSError as error:
-        raise KinecueError(f"{error.filename or path}: cannot be read: {error.strerror or error}.") from error
     if not assembler:
         raise KinecueError(f"{path}: it holds no frames.")
 

@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.questions import ask
 from kinecue.core.skeletons.layouts import given_layout
 from kinecue.io.joints import MAX_JOINTS
 from kinecue.io.options import ReadOptions
-from kinecue.io.tables.blocks import Block
+from kinecue.io.tables.parser import Block
 
 _MOST_IN_TURN = 150
 _MOST_EMPTY = 200
@@ -23,9 +24,8 @@ def pivot(rows: Block, path: Path, options: ReadOptions) -> tuple[Block, bool]:
         frames = None  # Each joint was stamped as it was written.
     changes = np.diff(bodies, prepend=-1) != 0
     if joints is None:
-        joints = _in_turn(
-            rows, None if frames is None else changes | (np.diff(frames, prepend=np.inf) != 0), path, options
-        )
+        starts = None if frames is None else changes | (np.diff(frames, prepend=np.inf) != 0)
+        joints = _in_turn(rows, starts, path, options)
     if frames is None:
         poses = np.cumsum(changes | (np.diff(joints, prepend=0) <= 0)) - 1
     else:
@@ -33,24 +33,17 @@ def pivot(rows: Block, path: Path, options: ReadOptions) -> tuple[Block, bool]:
     firsts = np.unique(poses, return_index=True)[1]
     size = int(joints.max()) + 1
     if size > MAX_JOINTS or len(firsts) * size > _MOST_EMPTY * count:
-        raise KinecueError(
-            f"{path}: its rows name {size} joints that seldom recur. Name the column with --columns joint=."
-        )
+        raise ask(path, f"its rows name {size} joints that seldom recur.", "columns", example="joint=2")
     values = np.full((len(firsts), size, rows.values.shape[1]), np.nan, dtype=np.float32)
     values[poses, joints] = rows.values
     sizes = np.bincount(poses)
     if len(sizes) > 2 and sizes[-1] < size and (sizes[:-1] == size).all():
-        raise _cut_short(rows, int(sizes[-1]), size, path)
+        place = f"{path}, line {rows.lines[-1]}"
+        raise KinecueError(f"{place}: the last pose has {sizes[-1]} of {size} joints. The file is cut short.")
     roles = {role: column[firsts] for role, column in rows.roles.items()}
     if frames is None:
         roles.pop("frame", None)
     return Block(values, roles, rows.lines[firsts]), bool((sizes < size).any())
-
-
-def _cut_short(rows: Block, have: int, size: int, path: Path) -> KinecueError:
-    return KinecueError(
-        f"{path}, line {rows.lines[-1]}: the last pose has {have} of {size} joints. The file is cut short."
-    )
 
 
 def _numbered(*keys: np.ndarray) -> np.ndarray:
@@ -97,7 +90,5 @@ def _period(values: np.ndarray, path: Path) -> int:
         size = int(np.argmax(distances <= 1.2 * distances.min())) + 1
         if size > 1 and distances[size - 1] < 0.5 * np.median(distances):
             return size
-    raise KinecueError(
-        f"{path}: it has one x and y in each row, and nothing says where a frame ends. Give --layout, or name the "
-        "columns as in --columns frame=1,joint=2."
-    )
+    problem = "it has one x and y in each row, and neither a column nor --layout says where a frame ends."
+    raise ask(path, problem, "columns", example="frame=1,joint=2")

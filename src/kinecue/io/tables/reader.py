@@ -10,15 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.questions import ask
 from kinecue.core.skeletons.anatomy import standard_name
 from kinecue.io.clock import Pace, pace
 from kinecue.io.joints import MEDIAPIPE, identify
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
-from kinecue.io.tables.blocks import Block, Parser
+from kinecue.io.tables.columns import Plan, make_plan
 from kinecue.io.tables.coordinates import LENGTH_UNITS
-from kinecue.io.tables.plan import Plan, make_plan
-from kinecue.io.tables.shape import Shape, find_shape
+from kinecue.io.tables.header import Shape, find_shape
+from kinecue.io.tables.parser import Block, Parser
 from kinecue.io.text.cells import body_of, is_missing, name_of, usual_spellings
 from kinecue.io.text.files import listed
 
@@ -43,20 +44,13 @@ def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[
     if len(set(names)) < len(names):
         if len(set(names)) > 1 or standard_name(names[0]):
             twice = next(name for name in names if names.count(name) > 1)
-            raise KinecueError(f"{path}: joint {twice!r} has two sets of columns. Choose with --columns joints=N-M.")
+            raise ask(path, f"joint {twice!r} has two sets of columns.", "columns", example="joints=2-76")
         names = [str(i) for i in range(len(names))]
     tool = MEDIAPIPE if re.search("(?i)landmark|visibility", " ".join(shape.names)) else ()
     joints = identify(names, dims, path, options, tool, varying)
     clock, timing = _timing(first, shape, plan, options, parser.clock_text)
-    fixed = Poses(
-        _format(shape, plan),
-        first.values,
-        first.lines,
-        timing.rate,
-        joints.layout,
-        units=next((word for word in plan.points[0].space if word in LENGTH_UNITS), None),
-        notes=(timing.note, *_notes(shape, plan)),
-    )
+    units = next((word for word in plan.points[0].space if word in LENGTH_UNITS), None)
+    fixed = Poses(_format(shape, plan), first.values, first.lines, units=units, notes=tuple(_notes(shape, plan)))
     done, start = 0, first.roles.get("time", first.lines)[0]
     for block in chain([first], blocks):
         rows, values = len(block.lines), block.values
@@ -74,15 +68,10 @@ def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[
             starts = np.flatnonzero(np.diff(block.roles["frame"], prepend=np.inf))
             times = np.repeat(times[starts], np.diff(starts, append=rows)) if _shares_frames(block) else times
         done = int(times[-1]) + 1 if not clock else 0
-        yield fixed._replace(
-            joints=joints.arrange(np.ascontiguousarray(points)),
-            clock=times,
-            ids=ids,
-            confidence=joints.arrange(scores) if "c" in plan.axes else None,
-            numbers=block.roles.get("frame", times if clock and timing.rate is None else None),
-            labels=labels,
-            lines=block.lines,
-        )
+        numbers = block.roles.get("frame", times if clock and timing.rate is None else None)
+        poses = fixed._replace(joints=np.ascontiguousarray(points), confidence=scores if "c" in plan.axes else None)
+        poses = poses._replace(clock=times, ids=ids, numbers=numbers, labels=labels, lines=block.lines)
+        yield joints.arrange(poses.timed(timing))
 
 
 def has_labels(path: Path, options: ReadOptions) -> bool:
@@ -137,23 +126,18 @@ def _timing(first: Block, shape: Shape, plan: Plan, options: ReadOptions, clock_
     """Which role is the clock, if any, and how fast it goes."""
     counted = "frame" if "frame" in first.roles else None
     if "time" not in first.roles:
-        return counted, Pace(None, "")
+        return counted, Pace()
     times, column = first.roles["time"], plan.roles["time"]
     name = shape.names[column] or f"column {column + 1}"
     whole = not any(re.search(r"[.,eE]", cells[column]) for _, cells in shape.sample if not is_missing(cells[column]))
     found = Pace(1.0, f"time is {name!r}, as clock text") if clock_text else pace(name, times, options, whole=whole)
     bodies = len(np.unique(first.roles["body"])) if "body" in first.roles else 2
     steps = np.diff(times)
-    in_seconds = found.rate in (None, 1.0) or math.isnan(found.rate or 0)
-    if (
-        in_seconds
-        and not options.time_unit
-        and len(times) > 3 * bodies * (np.count_nonzero(steps) + 1)
-        and steps.max() in (0, 1)
-    ):
+    in_seconds = not options.time_unit and (found.rate in (None, 1.0) or math.isnan(found.rate or 0))
+    if in_seconds and len(times) > 3 * bodies * (np.count_nonzero(steps) + 1) and steps.max() in (0, 1):
         return counted, Pace(None, f"{name!r} is too coarse to tell frames apart, so frames are counted")
     if counted and math.isnan(found.rate or 0) and options.fps:
-        return counted, Pace(None, "")
+        return counted, Pace()
     return "time", found
 
 

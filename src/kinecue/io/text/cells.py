@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
 
@@ -98,17 +98,17 @@ def body_of(cell: str) -> str:
     return re.sub(r"^(-?\d+)[.,]0$", r"\1", name_of(cell)[:200])
 
 
-def usual_spellings(names: Iterable[str]) -> dict[str, str]:
-    """For each name, the commonest of those that differ from it only by case, width, spacing or a full stop."""
+def usual_spellings(names: Iterable[str], preferred: Sequence[str] = ()) -> dict[str, str]:
+    """For each name, the `preferred` or else commonest of those that differ only by case, width, spacing or a stop."""
     counts = Counter(names)
-    keys = {
-        name: " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
-        for name in counts
-    }
     usual: dict[str, str] = {}
-    for name in sorted(counts, key=lambda name: (-counts[name], name != keys[name])):
-        usual.setdefault(keys[name], name)
-    return {name: usual[key] for name, key in keys.items()}
+    for name in (*preferred, *sorted(counts, key=lambda name: (-counts[name], name != _spelling(name)))):
+        usual.setdefault(_spelling(name), name)
+    return {name: usual[_spelling(name)] for name in counts}
+
+
+def _spelling(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
 
 
 @lru_cache(maxsize=8192)

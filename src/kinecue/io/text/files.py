@@ -1,7 +1,8 @@
 """Text in and out of files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from kinecue.core.errors import KinecueError
@@ -28,15 +29,20 @@ def csv_cell(text: str) -> str:
     return '"' + cell.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', cell) else cell
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Report what the system says about a file as a user's error."""
     try:
-        with path.open("rb") as file:
-            if file.seek(0, 2) > MAX_WHOLE_BYTES:
-                raise KinecueError(f"{path}: files of this kind are read up to 1 GiB. Split it, or save it as CSV.")
-            file.seek(0)
-            return file.read()
+        yield
     except OSError as error:
-        raise KinecueError(f"{path}: cannot be read: {error.strerror or error}.") from error
+        raise KinecueError(f"{error.filename or path}: cannot be read: {error.strerror or error}.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    with readable(path):
+        if path.stat().st_size > MAX_WHOLE_BYTES:
+            raise KinecueError(f"{path}: files of this kind are read up to 1 GiB. Split it, or save it as CSV.")
+        return path.read_bytes()
 
 
 def decode(data: bytes, path: Path, first_line: int = 1) -> str:

@@ -10,8 +10,7 @@ from kinecue.core.skeletons.anatomy import squash, standard_name
 from kinecue.io.clock import is_frame, is_time, split_unit
 from kinecue.io.options import ReadOptions
 from kinecue.io.tables.coordinates import Point, find_points, main_set
-from kinecue.io.tables.shape import JOINT_COLUMN, Shape
-from kinecue.io.tables.unnamed import unnamed_columns
+from kinecue.io.tables.header import JOINT_COLUMN, Shape
 from kinecue.io.text.cells import is_clock, is_missing, is_number, plain_number, words
 from kinecue.io.text.files import listed
 from kinecue.io.text.rows import column_map, find_column
@@ -59,6 +58,8 @@ def make_plan(shape: Shape, path: Path, options: ReadOptions) -> Plan:
         }
         points, lacking = [Point("", (), {axis: i for axis, i in found.items() if i is not None})], []
     elif not points or "each" in chosen:
+        from kinecue.io.tables.headerless import unnamed_columns
+
         if lacking and "each" not in chosen:
             _check(lacking, "xy", shape, path)
         taken = {*roles.values(), *given.values()}

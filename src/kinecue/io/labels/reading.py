@@ -1,33 +1,29 @@
-"""What happens to labels whatever file they come from: tiers, frames to seconds, background and overlaps."""
+"""Reading labels of any format: those of the chosen tiers and recording, each name in one spelling."""
 
 import math
 import re
 from collections.abc import Container
-from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from kinecue.core.errors import KinecueError, warn
+from kinecue.core.errors import KinecueError
 from kinecue.core.events import BACKGROUND, Segment
 from kinecue.core.files import StrPath
 from kinecue.io.labels.label import Label
+from kinecue.io.labels.timing import in_seconds
 from kinecue.io.options import ReadOptions
-from kinecue.io.recordings.assembly import Reading
-from kinecue.io.registry import label_reader
+from kinecue.io.registry import LABELS, reader_of
 from kinecue.io.text.cells import usual_spellings
 from kinecue.io.text.files import listed, read_bytes
 from kinecue.io.text.json_files import without_collection
 
-_INSTANT = 1e-6
 _LAST_SHARED: dict[tuple[Path, str, int], dict[str, list[Label]]] = {}
 """A file that a whole folder shares would otherwise be parsed again for each take."""
 
 
 def read_labels(path: StrPath, **options: Any) -> list[Segment]:
     """The labels in a file, by start, as they stand: with overlaps and instants, from every tier by default."""
-    given = ReadOptions.of(**options)
+    given = ReadOptions.of(**options).at(Path(path))
     labels = without_background(in_seconds(load_labels(Path(path), given), given.fps), given)
     return sorted(Segment(label.start, label.end, label.name, label.body) for label in labels)
 
@@ -62,7 +58,7 @@ def by_recording(path: Path, options: ReadOptions) -> dict[str, list[Label]]:
         return remembered
     groups: dict[str, list[Label]] = {}
     with without_collection():
-        labels = _respelled(label_reader(path)(path, options))
+        labels = respelled(list(reader_of(path, LABELS, options.input_format)(path, options)))
     for label in labels:
         if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
             raise KinecueError(
@@ -75,7 +71,7 @@ def by_recording(path: Path, options: ReadOptions) -> dict[str, list[Label]]:
     return groups
 
 
-def _respelled(labels: list[Label]) -> list[Label]:
+def respelled(labels: list[Label]) -> list[Label]:
     """A slip such as `Wave` among rows of `wave` makes no class or tier of its own."""
     names, tiers = usual_spellings(each.name for each in labels), usual_spellings(each.tier for each in labels)
     return [label._replace(name=names[label.name], tier=tiers[label.tier]) for label in labels]
@@ -92,75 +88,6 @@ def recording_key(recording: Path, groups: Container[str]) -> str:
     return whole if whole in groups else stem(whole)
 
 
-def in_seconds(labels: list[Label], fps: float | None, reading: Reading | None = None) -> list[Label]:
-    """Frame numbers become the recording's own times. Without a recording, frame 0 is at 0 s."""
-    if not any(label.in_frames for label in labels):
-        return labels
-    edges = np.array([(label.start, label.end + 1) for label in labels])
-    if reading and len(times := reading.recording.times) > 1:
-        numbers = np.arange(len(times)) if reading.numbers is None else reading.numbers
-        if (np.diff(numbers) < 0).any():
-            raise KinecueError(
-                f"{labels[0].place}: the labels count frames, but the recording's frame numbers go back."
-            )
-        edges = edges - (labels[0].first_frame if numbers[0] != labels[0].first_frame else 0)
-        beyond = edges - edges.clip(numbers[0], numbers[-1])
-        edges = np.interp(edges, numbers, times) + beyond * times[-1] / max(numbers[-1] - numbers[0], 1)
-    elif fps:
-        edges = (edges - labels[0].first_frame) / fps
-    else:
-        raise KinecueError(f"{labels[0].place}: the labels count frames, and the file gives no rate. Give --fps.")
-    spans = zip(labels, edges.tolist(), strict=True)
-    return [
-        label._replace(start=start, end=end, in_frames=False) if label.in_frames else label
-        for label, (start, end) in spans
-    ]
-
-
-def from_column(reading: Reading) -> list[Label]:
-    """A label for each run of a body's frames with the same value in the label column."""
-    recording, labels = reading.recording, []
-    if reading.labels is None:
-        raise KinecueError(
-            f"{recording.name}: it has no labels. Put them in a .labels.csv file, or give --columns label=NAME."
-        )
-    ends = np.append(recording.times[1:], recording.duration)
-    for body in recording.bodies:
-        frames, slots = np.nonzero(recording.body_ids == body)
-        names = reading.labels[frames, slots]
-        edges = np.flatnonzero(np.concatenate([[True], names[1:] != names[:-1], [True]]))
-        for first, stop in pairwise(edges):
-            start, end = float(recording.times[frames[first]]), float(ends[frames[stop - 1]])
-            labels.append(Label(start, end, str(names[first]), f"{recording.name}, at {start:g} s", body=body))
-    return _respelled(labels)
-
-
 def without_background(labels: list[Label], options: ReadOptions) -> list[Label]:
     idle = {"", BACKGROUND, *(name.casefold() for name in options.background)}
     return [label for label in labels if label.name.casefold() not in idle]
-
-
-def without_overlaps(labels: list[Label]) -> list[Label]:
-    """A body does one thing at a time: shared time goes to the label that starts later, or else ends sooner."""
-    result: list[Label] = []
-    clashes = []
-    ordered = sorted(labels, key=lambda label: (label.body, label.start, -label.end))
-    for _, group in groupby(ordered, key=lambda label: label.body):
-        running: list[Label] = []
-        now = -math.inf
-        for label in (*group, Label(math.inf, math.inf, "", "")):
-            while running:
-                top = running[-1]
-                if (until := min(top.end, label.start)) > now + _INSTANT:
-                    result.append(top._replace(start=now, end=until))
-                    now = until
-                if top.end > label.start + _INSTANT:
-                    clashes.append(f"{label.place}: {label.name!r} overlaps {top.name!r} from {label.start:.2f} s")
-                    break
-                running.pop()
-            running.append(label)
-            now = label.start
-    if clashes:
-        more = f", and {len(clashes) - 3} more overlaps follow" if len(clashes) > 3 else ""
-        warn(f"{'; '.join(clashes[:3])}{more}. Shared time goes to the label that starts later.")
-    return result

@@ -4,28 +4,26 @@ Polars parses large, regular files. It takes longer to import than a small file 
 which line a fault is, so small files and any block that it doubts go through the `csv` module.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.skeletons.anatomy import squash
-from kinecue.io.tables.plan import Plan
-from kinecue.io.tables.shape import Shape
+from kinecue.io.tables.columns import Plan
+from kinecue.io.tables.header import Shape
 from kinecue.io.text.cells import clock_seconds, is_clock, is_missing, number
 from kinecue.io.text.files import decode
 from kinecue.io.text.rows import MAX_LINE_BYTES, SMALL_BYTES, Row, split_rows, too_wide, unix_lines, used_width
 
 BLOCK_BYTES = 2**23
 _STATES = {"nottracked": 0, "inferred": 1, "tracked": 2, "low": 1, "medium": 2, "high": 3, "false": 0, "true": 1}
-Parsed = TypeVar("Parsed")
+type Parsed = tuple[np.ndarray, dict[str, np.ndarray], dict[str, list[str]]]
 
 
 class Block(NamedTuple):
@@ -54,8 +52,7 @@ class Parser:
     def blocks(self) -> Iterator[Block]:
         shape, line = self._shape, self._shape.first_line
         fast = not (shape.packed or shape.repeat or shape.separator == " ") and self._path.stat().st_size > SMALL_BYTES
-        pieces = self._whole_lines()
-        for data, parsed in _ahead(self._with_polars, pieces) if fast else zip(pieces, repeat(None)):
+        for data, parsed in self._ahead() if fast else zip(self._whole_lines(), repeat(None)):
             if parsed is None:
                 yield self._with_csv(data, line)
                 line += data.count(b"\n")
@@ -64,6 +61,13 @@ class Parser:
             roles = clocks | {role: self._coded(role, cells) for role, cells in texts.items()}
             yield Block(values, roles, np.arange(line, line + len(values)))
             line += data.count(b"\n") if b'"' in data else len(values)
+
+    def _ahead(self) -> Iterator[tuple[bytes, Parsed | None]]:
+        """Each piece, parsed. Two are worked on at once, so that cores do not idle between parses."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(2) as pool:
+            yield from pool.map(lambda data: (data, self._with_polars(data)), self._whole_lines(), buffersize=2)
 
     def in_order(self) -> bool:
         """Whether time rises over lines from all through the file. It does not where one body follows another."""
@@ -102,7 +106,7 @@ class Parser:
                 above -= len(skipped)
                 yield data
 
-    def _with_polars(self, data: bytes) -> tuple[np.ndarray, dict[str, np.ndarray], dict[str, list[str]]] | None:
+    def _with_polars(self, data: bytes) -> Parsed | None:
         """The values, clocks and texts, unless anything is irregular."""
         import polars as pl
 
@@ -207,17 +211,6 @@ class Parser:
 
 def _open_quote(data: bytes) -> bool:
     return b'"' in data and data.count(b'"') % 2 == 1
-
-
-def _ahead[Parsed](parse: Callable[[bytes], Parsed], pieces: Iterator[bytes]) -> Iterator[tuple[bytes, Parsed]]:
-    """Each piece with its result, in order. Two are worked on at once, so that cores do not idle between parses."""
-    with ThreadPoolExecutor(2) as pool:
-        started = ((data, pool.submit(parse, data)) for data in pieces)
-        waiting = deque(islice(started, 2))
-        while waiting:
-            waiting.extend(islice(started, 1))
-            data, future = waiting.popleft()
-            yield data, future.result()
 
 
 def _confidence(cell: str, mark: str) -> float:

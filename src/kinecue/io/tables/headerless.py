@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from kinecue.core.errors import KinecueError
+from kinecue.core.questions import ask
 from kinecue.core.skeletons.anatomy import standard_name
 from kinecue.core.skeletons.layouts import KNOWN, get_layout, given_layout
 from kinecue.io.joints import is_miscounted, values_of
 from kinecue.io.options import ReadOptions
 from kinecue.io.tables.coordinates import Point
-from kinecue.io.tables.shape import Shape
+from kinecue.io.tables.header import Shape
 from kinecue.io.text.cells import is_clock, is_missing, number
 
 
@@ -37,21 +37,16 @@ def unnamed_columns(
     readings = _readings(values, len(names), chosen, path, options) if columns else []
     readings = [reading for reading in readings if reading[1] == len(names)] or readings
     if len(readings) != 1:
-        raise KinecueError(
-            f"{path}, line {shape.first_line}: no header names x and y columns, and the {len(columns)} columns of "
-            f"numbers fit {'several layouts' if readings else 'no known layout'}. Say what they are, as in "
-            "--columns time=1,joints=2-76,each=xyz, or for a row per joint --columns frame=1,joint=2,x=3,y=4,z=5."
+        problem = (
+            f"no header names x and y columns, and the {len(columns)} columns of numbers from line {shape.first_line} "
+            f"on fit {'several layouts' if readings else 'no known layout'}. For long rows: frame=1,joint=2,x=3,y=4."
         )
+        raise ask(path, problem, "columns", example="time=1,joints=2-76,each=xyz")
     lead, count, each = readings[0]
     starts = range(lead, lead + count * len(each), len(each))
-    points = [
-        Point(
-            names[joint] if len(names) == count else str(joint),
-            (),
-            {axis: columns[start + i] for i, axis in enumerate(each) if axis != "-"},
-        )
-        for joint, start in enumerate(starts)
-    ]
+    names = names if len(names) == count else list(map(str, range(count)))
+    places = ({axis: columns[start + i] for i, axis in enumerate(each) if axis != "-"} for start in starts)
+    points = [Point(name, (), axes) for name, axes in zip(names, places, strict=True)]
     roles = {"time": clocks[0]} if clocks else {}
     if len(labels) == 1 or (starts.stop == len(columns) - 1 and filled[columns[-1]]):
         roles["label"] = labels[0] if len(labels) == 1 else columns[-1]

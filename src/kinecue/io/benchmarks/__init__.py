@@ -1,1 +1,0 @@
-"""The files of public benchmarks. Their splits are in `kinecue.takes`."""
