@@ -46,13 +46,15 @@ def command(
 
     RECORDING is a file, or a folder of them. Times are seconds from a recording's first frame.
     """
+    gc.disable()  # Searching the imports for garbage, now and at exit, would add a tenth to a short run.
     from kinecue.cli import detections
     from kinecue.core.events import Segment
     from kinecue.io.options import ReadOptions
     from kinecue.jobs.detection import Model, detection_tasks
     from kinecue.jobs.executor import Executor
 
-    gc.freeze()  # Searching the imports for garbage, above all at exit, would add a tenth to a short run.
+    gc.freeze()
+    gc.enable()
     if elan and not output:
         raise KinecueError("--elan needs a folder to write to. Add -o DIR.")
     reading = ReadOptions.of(**stated)

@@ -1,7 +1,7 @@
 """A table's rows as arrays, a few megabytes at a time.
 
-Polars parses large, regular files. It takes longer to import than a small file takes to read, and it cannot say on
-which line a fault is, so small files and any block that it doubts go through the `csv` module.
+A library parses a block of regular rows: Polars in a large file, and NumPy in one that is read before Polars would be
+imported. Neither can say where a fault is, so any block that they doubt is read cell by cell.
 """
 
 from collections.abc import Callable, Iterator
@@ -51,10 +51,11 @@ class Parser:
 
     def blocks(self) -> Iterator[Block]:
         shape, line = self._shape, self._shape.first_line
-        fast = not (shape.packed or shape.repeat or shape.separator == " ") and self._path.stat().st_size > SMALL_BYTES
-        for data, parsed in self._ahead() if fast else zip(self._whole_lines(), repeat(None)):
+        regular = not (shape.packed or shape.repeat or shape.separator == " ")
+        large = regular and self._path.stat().st_size > SMALL_BYTES
+        for data, parsed in self._ahead() if large else zip(self._whole_lines(), repeat(None)):
             if parsed is None:
-                yield self._with_csv(data, line)
+                yield (regular and not large and self._with_numpy(data, line)) or self._with_csv(data, line)
                 line += data.count(b"\n")
                 continue
             values, clocks, texts = parsed
@@ -145,6 +146,27 @@ class Parser:
         texts = {role: columns[i].fill_null("").to_list() for role, i in self._texts.items()}
         values = pl.DataFrame([columns[column] for column in plan.values]).to_numpy(order="c", writable=True)
         return values, clocks, texts
+
+    def _with_numpy(self, data: bytes, line: int) -> Block | None:
+        mark, width = self._shape.separator.encode(), len(self._shape.names)
+        plain = data.isascii() and b'"' not in data and self._shape.mark == "." and not data.isspace()
+        if not (data and plain and self._clocks) or "joint" in self._texts:
+            return None
+        for gap in (mark + mark, mark + mark, mark + b"\n"):
+            data = data.replace(gap, gap[:1] + b"nan" + gap[1:])
+        numbers = {*self._plan.values, *self._clocks.values()}
+        converters: dict[int, Callable[[str], int]] = {column: len for column in range(width) if column not in numbers}
+        converters |= {column: self.words[role].__getitem__ for role, column in self._texts.items()}
+        lines = data.decode().removesuffix("\n").split("\n")
+        try:
+            table = np.loadtxt(lines, delimiter=mark.decode(), comments=None, converters=converters, ndmin=2)
+        except ValueError:
+            return None
+        if table.shape != (len(lines), width) or not np.isfinite(table[:, list(self._clocks.values())]).all():
+            return None
+        roles = {role: table[:, i].astype(int if role in self.words else float) for role, i in self._plan.roles.items()}
+        with np.errstate(over="ignore"):
+            return Block(table[:, self._plan.values].astype(np.float32, "C"), roles, np.arange(len(lines)) + line)
 
     def _coded(self, role: str, cells: list[str]) -> np.ndarray:
         return np.fromiter(map(self.words[role].__getitem__, cells), np.int32, len(cells))

@@ -86,15 +86,15 @@ def _closed_rows(text: str, separator: str, path: Path) -> list[Row]:
 
 def split_rows(text: str, separator: str, path: Path, first_line: int = 1) -> Iterator[Row]:
     """The rows that have anything in them."""
-    line, reader = first_line, csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
-    plain = '"' not in text and " " not in text  # Splitting then gives the same cells, in a fifth of the time.
+    reader = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True)
+    line = first_line
     try:
-        for cells in (row.split(separator) for row in text.split("\n")) if plain else reader:
+        for cells in reader:
             if len(cells) > MAX_COLUMNS:
                 raise KinecueError(f"{path}, line {line}: it has {len(cells)} columns. The limit is {MAX_COLUMNS}.")
             if any(map(str.strip, cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
                 yield line, cells
-            line = line + 1 if plain else first_line + reader.line_num
+            line = first_line + reader.line_num
     except csv.Error as error:
         raise KinecueError(f"{path}, line {line}: {error}. Is a quotation mark left open?") from error
 
