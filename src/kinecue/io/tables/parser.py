@@ -155,7 +155,7 @@ class Parser:
         for gap in (mark + mark, mark + mark, mark + b"\n"):
             data = data.replace(gap, gap[:1] + b"nan" + gap[1:])
         numbers = {*self._plan.values, *self._clocks.values()}
-        converters: dict[int, Callable[[str], int]] = {column: len for column in range(width) if column not in numbers}
+        converters: dict[int | str, Callable[[str], int]] = {i: len for i in range(width) if i not in numbers}
         converters |= {column: self.words[role].__getitem__ for role, column in self._texts.items()}
         lines = data.decode().removesuffix("\n").split("\n")
         try:
