@@ -8,6 +8,7 @@ import numpy as np
 
 from kinecue.core.events import BACKGROUND, Segment
 from kinecue.core.recording import Take
+from kinecue.io.text.cells import usual_spellings
 from kinecue.runtime.score_log import ScoreLog
 
 
@@ -41,13 +42,10 @@ class Outcome:
 
 
 def respelled(takes: Iterable[Take], classes: Sequence[str] = ()) -> list[Take]:
-    """Labels that differ only by letter case are one class, spelled as in `classes` or else as it first appears."""
-    spellings = {name.casefold(): name for name in classes}
-
-    def spelled(segment: Segment) -> Segment:
-        return replace(segment, label=spellings.setdefault(segment.label.casefold(), segment.label))
-
-    return [replace(take, segments=tuple(map(spelled, take.segments))) for take in takes]
+    """With one spelling for each class: that of `classes`, or else the commonest."""
+    takes = list(takes)
+    usual = usual_spellings((segment.label for take in takes for segment in take.segments), classes)
+    return [replace(take, segments=tuple(replace(s, label=usual[s.label]) for s in take.segments)) for take in takes]
 
 
 def outcome_of(take: Take, classes: Sequence[str], detections: Sequence[Segment], scores: ScoreLog) -> Outcome:

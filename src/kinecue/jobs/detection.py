@@ -50,8 +50,9 @@ def detection_tasks(
 ) -> list[Task]:
     """Each gives the fields of its recording's detections, by start."""
     outputs = (scores,) if scores else ()
+    stated = {path: reading.at(path) for path in recordings}
     return [
-        Task(str(path), _detect, (model, path, reading, scores), (path, *reading.files), outputs) for path in recordings
+        Task(str(at), _detect, (model, at, stated[at], scores), (at, *stated[at].files), outputs) for at in recordings
     ]
 
 

@@ -5,7 +5,7 @@ import logging
 import math
 import reprlib
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
@@ -19,6 +19,7 @@ from kinecue.core.recording import Skeleton as Skeleton
 from kinecue.core.skeletons.anatomy import squash, standard_name
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import KNOWN
+from kinecue.io.formats.json_joints import joints_of
 
 log = logging.getLogger(__name__)
 
@@ -80,42 +81,29 @@ class FrameParser:
 
     def _pose(self, joints: Any) -> np.ndarray:
         count, dims = self._count, self._dims
-        if isinstance(joints, dict):
-            joints = self._in_order(joints)
-        if not isinstance(joints, list):
+        if not isinstance(joints, list | dict):
             raise KinecueError("the joints must be a list, or an object keyed by their names.")
-        if len(joints) == count:
-            with suppress(TypeError, OverflowError):
-                if set(map(len, joints)) == {dims}:
-                    return self._array(chain.from_iterable(joints))
-            numbers = list(chain.from_iterable(map(self._point, joints)))
-        elif len(joints) == count * dims:
-            numbers = joints
-        else:
-            raise KinecueError(
-                f"it has {len(joints)} joints or numbers, but layout {self._layout.name} has {count} joints of {dims} "
-                "numbers. Send those, or name the sender's layout with --layout."
-            )
+        with suppress(TypeError, OverflowError):  # The usual form, for which `array` is quicker than NumPy.
+            if len(joints) == count and set(map(len, joints)) == {dims}:
+                return np.ndarray((count, dims), np.float32, array("f", list(chain.from_iterable(joints))))
+        if isinstance(joints, list) and {list, dict} <= set(map(type, joints)):
+            joints = [dict(zip("xyz", joint, strict=False)) if type(joint) is list else joint for joint in joints]
         try:
-            return self._array([math.nan if number is None else number for number in numbers])
-        except TypeError, OverflowError:
-            raise KinecueError("a coordinate is not a number.") from None
+            values, names, each = joints_of(joints)
+        except ValueError as error:
+            raise KinecueError(f"{error}.") from None
+        if values.ndim == 1 and (len(values) == count * dims or np.isnan(values).all()):
+            values = np.resize(values if len(values) else np.nan, (len(names) if names else count, dims))
+        values = values[:, :dims] if each and each.startswith("xyz"[:dims]) else values
+        if values.shape != (len(names) if names else count, dims) or (each and "xyz"[dims - 1] not in each):
+            raise KinecueError(
+                f"its joints have the shape {values.shape}, but layout {self._layout.name} has {count} joints of "
+                f"[{', '.join('xyz'[:dims])}]. Send those, or name the sender's layout with --layout."
+            )
+        with np.errstate(over="ignore"):
+            return np.array(self._in_order(dict(zip(names, values, strict=True))) if names else values, np.float32)
 
-    def _array(self, numbers: Iterable[float]) -> np.ndarray:
-        # Unlike NumPy, `array` refuses text and nested lists. It is also quicker.
-        return np.ndarray((self._count, self._dims), np.float32, array("f", list(numbers)))
-
-    def _point(self, joint: Any) -> list:
-        axes = "xyz"[: self._dims]
-        if joint is None:
-            return [None] * self._dims
-        if isinstance(joint, dict) and all(axis in joint for axis in axes):
-            return [joint[axis] for axis in axes]
-        if isinstance(joint, list) and len(joint) == self._dims:
-            return joint
-        raise KinecueError(f"a joint must be [{', '.join(axes)}] or null, not {reprlib.repr(joint)}.")
-
-    def _in_order(self, named: dict[str, Any]) -> list:
+    def _in_order(self, named: dict[str, np.ndarray]) -> list:
         found = {self._index(name[:MAX_NAME]): joint for name, joint in named.items()}
         if set(found) == {None}:
             raise KinecueError(
@@ -130,7 +118,7 @@ class FrameParser:
                 self._layout.name,
                 self._count + 1 - len(found),
             )
-        return [found.get(i) for i in range(self._count)]
+        return [found.get(i, [math.nan] * self._dims) for i in range(self._count)]
 
 
 def _joint_finder(layout: Layout) -> Callable[[str], int | None]:
