@@ -4,7 +4,7 @@
 import math
 import os
 from dataclasses import dataclass, field, fields, replace
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,13 +30,17 @@ class ReadOptions:
 
     input_format: str | None = _option("FORMAT", "What a file is, where its name misleads: table, json, trc, ...")
     fps: float | None = _option("AMOUNT", "Frames a second, where a file gives no time.")
-    layout: StrPath | Layout | None = _option("NAME", "What unnamed joints are: kinect-v2, ... or a .toml file.")
+    layout: StrPath | Layout | None = _option(
+        "NAME", "What unnamed joints are: kinect-v2, coco-17, ... or a .toml file. In video: mediapipe-hand."
+    )
     columns: str | None = _option("MAP", "What a table's columns mean, as in time=Stamp,body=2,joints=5-79.")
     time_unit: str | None = _option("UNIT", "The unit of the time column: s, ms, us, ticks, ns, min, days or frames.")
     up: str | None = _option("AXIS", "The axis that points up: +y, -y, +z, ...")
     min_confidence: float | None = _option("NUMBER", "Treat joints with a lower confidence or state as missing.")
     mirror: bool = _option("FLAG", "A video shows its performer as in a mirror.")
     pose_model: StrPath | None = _option("FILE", "The MediaPipe model that finds poses in a video.")
+    hand_model: StrPath | None = _option("FILE", "The MediaPipe model that finds hands in a video.")
+    people: int | None = _option("COUNT", "How many people to follow in a video or webcam. Default: 1.")
     # From here on, they concern labels.
     labels: StrPath | None = _option("FILE", "The file of labels, where it is not named after its recording.")
     tier: tuple[str, ...] = _option("NAMES", "The ELAN tier, BORIS subject or task. Repeatable.")
@@ -44,6 +48,8 @@ class ReadOptions:
     actor: str | None = _option("BODY", "Who performs labels that name nobody. Default: who moves most.")
     label_unit: str | None = _option("UNIT", "The unit of label times, where the table does not say.")
     point_duration: float | None = _option("AMOUNT", "Seconds that a label at one instant covers. Default: 0.5.")
+    model_layout: Layout | None = None
+    """The joints of the model at hand, which choose a video's tracker."""
     given: ReadOptions | None = field(default=None, repr=False, compare=False)
     """After `at`: the options as they were before."""
 
@@ -64,8 +70,9 @@ class ReadOptions:
 
     @property
     def files(self) -> tuple[StrPath, ...]:
-        """The options that may name a file, whose content a result then depends on."""
-        return tuple(name for name in (self.layout, self.pose_model) if name and not isinstance(name, Layout))
+        """What may name a file, whose content a result then depends on."""
+        models = (getattr(self, name) or os.getenv(f"KINECUE_{name.upper()}") for name in ("pose_model", "hand_model"))
+        return tuple(name for name in (self.layout, *models) if name and not isinstance(name, Layout))
 
 
 OPTIONS = {each.name: each.metadata for each in fields(ReadOptions) if each.metadata}
@@ -81,6 +88,8 @@ def _checked(name: str, value: Any) -> Any:
                 return value
         case "UNIT" | "FORMAT", str() if value.lower() in CHOICES[takes]:
             return value.lower()
+        case "COUNT", Integral() if value is not True and int(value) > 0:
+            return int(value)
         case "AXIS", str():
             return value.lower().rjust(2, "+")
         case "NAMES", _:
@@ -90,6 +99,7 @@ def _checked(name: str, value: Any) -> Any:
         case ("FLAG", bool() | 0 | 1) | ("MAP", str()) | ("NAME", Layout()) | ("NAME" | "FILE", str() | os.PathLike()):
             return value
     wanted = {"AMOUNT": "a number above 0", "NUMBER": "a number", "FLAG": "true or false"}
+    wanted["COUNT"] = "a whole number above 0"
     wanted |= {kind: f"one of {', '.join(choices)}" for kind, choices in CHOICES.items()}
     raise KinecueError(f"--{name.replace('_', '-')} must be {wanted.get(takes, 'text')}, not {value!r}.")
 
