@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -27,6 +28,7 @@ from tests.live.wire import (
     squat_and_wave,
     until_mid_wave,
 )
+from tests.runtime.streams import take
 
 
 def through_stdin(model, recording, count):
@@ -91,12 +93,12 @@ def test_malformed_lines_are_reported_and_change_nothing(model):
 
 
 @posix
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_ctrl_c_closes_the_open_event(model, number):
     with Live(model, "--from", "stdin", "--silence", "inf") as live:
         live.stdin.write(lines(until_mid_wave()))
         events = live.events(3)
-        live.send_signal(number)
+        live.send_signal(getattr(signal, number))
         assert [label for _, _, label, *_ in finished(events + live.rest())] == ["squat", "wave"]
         assert live.stderr.read() == b""
 
@@ -149,6 +151,34 @@ def test_speed_sets_the_pace_of_a_replay(model, tmp_path, monkeypatch):
     assert clock.now == pytest.approx(until_mid_wave().times[-1] / 4)
 
 
+@pytest.mark.parametrize(
+    ("scale", "options"),
+    [(1000, ["--time-unit", "ms"]), (30, ["--time-unit", "frames", "--fps", 30]), (1, ["--layout", "numbered"])],
+)
+def test_a_senders_time_unit_and_numbered_joints_are_taken(model, save, scale, options):
+    recording = squat_and_wave().recording
+    path = save(lines(replace(recording, times=recording.times * scale)), "take.jsonl")
+    printed = run("live", model, "--from", path, "--speed", 0, *options).stdout
+    found, expected = finished(list(map(json.loads, printed.splitlines()))), detected(model, recording)
+    assert [event[:4] for event in found] == [event[:4] for event in expected]
+
+
+def test_a_sender_in_other_axes_or_a_mirror_gives_the_same_events(model, save):
+    recording = take().recording
+    mirrored = recording.joints[:, :, list(recording.layout.mirrored)] * (-1, 1, 1)
+    for joints, options in ((recording.joints * (-1, -1, 1), []), (mirrored, ["--mirror"])):
+        path = save(lines(replace(recording, joints=joints)), "take.jsonl")
+        printed = run("live", model, "--from", path, "--speed", 0, *options).stdout
+        assert finished(list(map(json.loads, printed.splitlines()))) == detected(model, recording)
+
+
+def test_events_do_not_continue_a_line_that_a_full_disk_cut(model, save):
+    log = save('{"type": "sta', "events.jsonl")
+    run("live", model, "--from", save(lines(until_mid_wave()), "take.jsonl"), "--speed", 0, "--to", log)
+    cut, *rest = log.read_text().splitlines()
+    assert (cut, len(finished(list(map(json.loads, rest))))) == ('{"type": "sta', 2)
+
+
 def test_pipes_work_without_the_live_extra(model):
     hide = "import sys; sys.modules.update(websockets=None, pythonosc=None); from kinecue.cli.main import main; main()"
     arguments = [sys.executable, "-c", hide, "live", model]
@@ -171,6 +201,7 @@ def test_pipes_work_without_the_live_extra(model):
         (["--to", "take.csv"], "a sink is"),
         (["--to", "absent/events.jsonl"], "cannot be opened"),
         (["--layout", "coco-17"], "do not fit"),
+        (["--time-unit", "frames"], "--fps"),
         (["--up", "w"], "up axis"),
         (["--token", "a b"], "only letters"),
     ],

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from kinecue import Detector
+from kinecue import Detector, KinecueError
 from kinecue.core.recording import MAX_BODIES
 from kinecue.live import pipeline as module
 from kinecue.live.frames import Frame, Hangup
@@ -83,15 +83,44 @@ def test_scores_describe_their_own_frame(model):
 
 def test_bodies_past_the_limit_wait_for_a_place(model, caplog):
     crowd = Frame(0, dict.fromkeys(map(str, range(MAX_BODIES)), POSE))
-    late = [Frame(i / 30, {"late": POSE}) for i in range(1, 90)]
+    late = [Frame(i / 30, {"late": POSE + 5}) for i in range(1, 90)]
     sent = through(model, [crowd, *late], scores=True)
     assert 1 < next(row["time"] for row in sent if row["body"] == "late") < 1.1
     assert f"{MAX_BODIES} are followed already" in caplog.text
 
 
-def test_time_in_milliseconds_is_pointed_out(model, caplog):
-    through(model, [Frame(33.0 * i, {"a": POSE}) for i in range(30)])
-    assert caplog.text.count("must be in seconds") == 1
+def test_time_in_milliseconds_stops_a_pipe_but_not_a_server(model):
+    items = [Frame(33.0 * i, {"a": POSE}) for i in range(30)]
+    with pytest.raises(KinecueError, match=r"test: .* --time-unit ms"):
+        through(model, items)
+    pipeline = Pipeline(model, source := Source("test", skeleton(), "sensor"), id)
+    for item in items:
+        pipeline.step(item)
+    assert "--time-unit ms" in source.problem
+
+
+def test_a_sender_that_repeats_its_last_frame_is_silent(model, monkeypatch):
+    clock, sent = fake_clock(monkeypatch, module), []
+    pipeline = Pipeline(model, Source("test", skeleton(), "pipe"), sent.append)
+    items = [Frame(*frame) for frame in frames(until_mid_wave())]
+    for item in items + items[-1:] * 90:
+        clock.sleep(1 / 30)
+        pipeline.step(item)
+    assert [event.type for event in sent] == ["start", "end"] * 2
+
+
+def test_the_lock_stays_with_a_body_whose_id_changes(model):
+    items = [Frame(time, {str(time): bodies["0"]}) for time, bodies in frames(squat_and_wave().recording)]
+    assert [event["label"] for event in through(model, items, lock=True)] == ["squat", "squat", "wave", "wave"]
+
+
+def test_sensitivity_changes_without_firing_the_open_event_again(model):
+    sent = []
+    pipeline = Pipeline(model, Source("test", skeleton(), "pipe"), sent.append)
+    for time, bodies in frames(squat_and_wave().recording):
+        pipeline.step(Frame(time, bodies))
+        pipeline.set_sensitivity(-1 if len(sent) > 1 else time % 0.01)
+    assert [(event.type, event.label) for event in sent] == [("start", "squat"), ("end", "squat")]
 
 
 def test_bodies_and_senders_that_leave_hold_no_memory(model):

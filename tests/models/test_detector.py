@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kinecue import Detector, KinecueError, KinecueWarning, Recording
+from kinecue import Detector, KinecueError, Recording
 from kinecue.core.skeletons.layouts import get_layout
 from kinecue.evaluation.metrics import tally
 from kinecue.runtime.score_log import ScoreLog
 from kinecue.synthetic import perform
+from tests.runtime.streams import pushed, summary
 
 SCRIPT = [("squat", 1.0), ("punch_left", 0.6), ("punch_left", 0.0), ("jump", 0.8)]
 
@@ -22,17 +23,6 @@ def detector(model):
 @pytest.fixture(scope="module")
 def take():
     return perform(3, script=SCRIPT)
-
-
-def pushed(detector, recording):
-    events = []
-    for time, names, frame in zip(recording.times, recording.body_ids, recording.joints, strict=True):
-        events += detector.push_bodies({name: body for name, body in zip(names, frame, strict=True) if name}, time)
-    return events + detector.flush()
-
-
-def summary(things):
-    return sorted((x.start, x.end, x.label, x.body, x.detected_at, x.ended_at) for x in things if x.end is not None)
 
 
 @st.composite
@@ -122,8 +112,6 @@ def test_the_same_actions_are_found_with(detector, take, change):
 def test_another_up_axis_is_turned_onto_the_models(detector, take):
     z_up = replace(take.recording, joints=take.recording.joints[..., [0, 2, 1]] * np.float32([1, -1, 1]), up="+z")
     assert summary(detector.detect(z_up)) == summary(detector.detect(take.recording))
-    with pytest.warns(KinecueWarning, match=r"give --up \+z"):
-        detector.detect(replace(z_up, up=None))
 
 
 def until_start(detector, take, clock=0.0):

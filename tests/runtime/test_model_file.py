@@ -3,11 +3,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import onnx
 import pytest
 
 from kinecue import Detector, KinecueError
+from kinecue.runtime.model_file import read_info
 from kinecue.synthetic import perform
+from tests.runtime.streams import FORMAT_1
 
 
 def test_a_stored_model_of_format_1_still_detects():
@@ -34,7 +37,14 @@ def test_a_file_that_is_not_a_model_is_named(model, tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(None, "not a Kinecue model"), ({"format": 2}, "newer than this Kinecue"), ({"layout": 3}, "damaged")],
+    [
+        (None, "not a Kinecue model"),
+        ({"format": 3}, "newer than this Kinecue"),
+        ({"layout": 3}, "damaged"),
+        ({"rate": 0}, "damaged"),
+        ({"classes": ["a"]}, "damaged"),
+        ({"details": {}}, "damaged"),
+    ],
 )
 def test_foreign_newer_and_damaged_metadata_is_named(model, tmp_path, change, message):
     graph = onnx.load(model)
@@ -43,3 +53,25 @@ def test_foreign_newer_and_damaged_metadata_is_named(model, tmp_path, change, me
     onnx.save(graph, tmp_path / "model.onnx")
     with pytest.raises(KinecueError, match=message):
         Detector(tmp_path / "model.onnx")
+
+
+def test_weights_that_are_not_numbers_are_named(tmp_path):
+    graph = onnx.load(FORMAT_1)
+    weights = next(tensor for tensor in graph.graph.initializer if tensor.name.endswith("stem.0.weight"))
+    weights.raw_data = np.full(len(weights.raw_data) // 4, np.nan, np.float32).tobytes()
+    onnx.save(graph, tmp_path / "model.onnx")
+    with pytest.raises(KinecueError, match=r"model\.onnx: the model is damaged"):
+        Detector(tmp_path / "model.onnx")
+
+
+def test_format_2_notices_one_changed_byte(tmp_path):
+    graph, path = onnx.load(FORMAT_1), tmp_path / "model.onnx"
+    del graph.metadata_props[:]
+    onnx.helper.set_model_props(graph, {"kinecue": read_info(FORMAT_1).to_json(graph.SerializeToString())})
+    onnx.save(graph, path)
+    assert read_info(path) == read_info(FORMAT_1)
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(KinecueError, match="weights have changed"):
+        Detector(path)

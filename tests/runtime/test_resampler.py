@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kinecue.runtime.resampler import Resampler, clean
+from kinecue.runtime.resampler import Resampler
 
 
 def line(times):
@@ -22,8 +22,3 @@ def test_a_joint_that_drops_out_is_held_for_half_a_second():
     frames[2:, 1] = np.nan
     ticks, _ = Resampler(8, 0.0).feed(times, frames)
     np.testing.assert_array_equal(ticks[:, 1, 0], [0, 0.125, 0.125, 0.125, 0.125, 0.125, np.nan, np.nan])
-
-
-def test_zeros_and_impossible_coordinates_are_missing_joints():
-    cleaned = clean(np.float32([[0, 0], [0, 1], [np.inf, 1], [np.nan, 1], [-3e38, 1]]))
-    assert np.isnan(cleaned).tolist() == [[True] * 2, [False] * 2, [True] * 2, [True] * 2, [True] * 2]

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     type=click.FloatRange(min=0, min_open=True),
     default=2.0,
     metavar="SECONDS",
-    help="Close a sender's open events after this long without a frame.",
+    help="Close a sender's open events after this long without a newer frame.",
 )
 @click.option("--token", envvar="KINECUE_TOKEN", metavar="SECRET", help="Needed to listen on other than 127.0.0.1.")
 @click.option("--allow-origin", multiple=True, metavar="ORIGIN", help="A website whose pages may connect. Repeatable.")
@@ -132,7 +132,8 @@ def command(
 def _stop_signals() -> Iterator[Callable[[], bool]]:
     """Ctrl-C is only noted. An exception could strike inside the detector, and leave a start without its end."""
     caught: list[int] = []
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    numbers = [n for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN]  # As under nohup.
     before = {number: signal.signal(number, lambda got, _: caught.append(got)) for number in numbers}
     try:
         yield lambda: bool(caught)

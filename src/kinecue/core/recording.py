@@ -1,6 +1,6 @@
 """Joint positions over time, with and without labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -75,6 +75,12 @@ class Recording:
         frames, slots = np.nonzero(self.body_ids == body)
         return frames, self.joints[frames, slots]
 
+    def tracks(self) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+        """Each of `bodies` with its `track`, in time that does not grow with the number of ids."""
+        frames, slots = np.nonzero(self.body_ids != "")
+        for body, rows in rows_by_name(self.body_ids[frames, slots]):
+            yield body, frames[rows], self.joints[frames[rows], slots[rows]]
+
 
 @dataclass(frozen=True, eq=False)
 class Take:
@@ -95,8 +101,8 @@ class Take:
         return found
 
 
-def zeros_as_missing(joints: np.ndarray) -> np.ndarray:
-    """`(..., dims)` with NaN for each joint whose coordinates are all zero, which is how many trackers write a miss."""
-    if np.count_nonzero(joints) == joints.size:
-        return joints
-    return np.where(joints.any(axis=-1, keepdims=True), joints, np.float32("nan"))
+def rows_by_name(names: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    """Each name, in order of first appearance, with the rising indices at which it stands."""
+    order = np.argsort(names, kind="stable")
+    groups = np.split(order, np.flatnonzero(names[order[1:]] != names[order[:-1]]) + 1) if len(names) else []
+    return [(str(names[rows[0]]), rows) for rows in sorted(groups, key=lambda rows: rows[0])]

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from kinecue.core.events import BACKGROUND, Segment
-from kinecue.core.recording import Take
+from kinecue.core.recording import Recording, Take
 from kinecue.io.text.cells import usual_spellings
+from kinecue.runtime.resampler import TIMEOUT
 from kinecue.runtime.score_log import ScoreLog
 
 
@@ -26,6 +27,8 @@ class Outcome:
     detections: tuple[Segment, ...] | None = None
     """None for a model that classifies windows and cannot detect."""
     subject: str | None = None
+    gaps: float = 0.0
+    """The seconds of `duration` in which nothing was recorded."""
 
     def to_dict(self) -> dict[str, Any]:
         """For JSON, and for `from_dict`."""
@@ -53,17 +56,24 @@ def outcome_of(take: Take, classes: Sequence[str], detections: Sequence[Segment]
     recording = take.recording
     labels = tuple(dict.fromkeys([BACKGROUND, *classes, *(segment.label for segment in take.segments)]))
     confusion, action_confusion = np.zeros((2, len(labels), len(labels)), dtype=np.int64)
-    bodies = recording.bodies
-    for body in bodies:
-        frames = np.flatnonzero((recording.body_ids == body).any(axis=1))
-        times = recording.times if len(bodies) == 1 else recording.times[frames[0] : frames[-1] + 1]
+    tracks = list(recording.tracks())
+    for body, frames, _ in tracks:
+        times = recording.times if len(tracks) == 1 else recording.times[frames[0] : frames[-1] + 1]
         true = take.labels_at(body, times, labels)
         probabilities = scores.at(body, times)
         np.add.at(confusion, (true, probabilities.argmax(axis=1)), 1)
         # Where the body was lost every class has 0, so background wins and the frame counts as wrong.
         probabilities[:, 0] = 0
         np.add.at(action_confusion, (true[true > 0], probabilities[true > 0].argmax(axis=1)), 1)
-    truths = tuple(sorted(take.segments))
+    truths, found, gaps = tuple(sorted(take.segments)), tuple(detections), _gaps(recording)
     return Outcome(
-        recording.name, recording.duration, labels, confusion, action_confusion, truths, tuple(detections), take.subject
+        recording.name, recording.duration, labels, confusion, action_confusion, truths, found, take.subject, gaps
     )
+
+
+def _gaps(recording: Recording) -> float:
+    """Time before the first frame, and in pauses long enough to lose a body, less the frame that each begins with."""
+    if not recording.fps:
+        return 0.0
+    steps, usual = np.diff(recording.times), 1 / recording.fps
+    return float(max(0, recording.times[0]) + (steps[steps > max(TIMEOUT, 2 * usual)] - usual).sum())

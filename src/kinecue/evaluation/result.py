@@ -62,7 +62,7 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as `kinecue evaluate --json` prints it. Keys of `event_f1` and `map` are IoU thresholds."""
-        seconds = sum(outcome.duration for outcome in self.outcomes)
+        seconds = sum(outcome.duration - outcome.gaps for outcome in self.outcomes)
         figures: dict[str, Any] = {
             "model": self.model,
             "recordings": len(self.outcomes),

@@ -8,7 +8,7 @@ import numpy as np
 
 from kinecue.core.events import BACKGROUND, Segment
 from kinecue.core.files import StrPath, replacing
-from kinecue.core.recording import Recording
+from kinecue.core.recording import Recording, rows_by_name
 from kinecue.io.text.files import csv_cell
 from kinecue.models.detector import Detector
 from kinecue.runtime.model_file import ModelInfo
@@ -60,8 +60,8 @@ class _Writer:
         scores = np.empty((cut, 1 + len(self._info.classes)), dtype=np.float32)
         names = bodies.tolist()
         cells = {body: csv_cell(body) for body in set(names)}
-        for body in cells:
-            scores[bodies == body] = log.at(body, times[bodies == body])
+        for body, its in rows_by_name(bodies):
+            scores[its] = log.at(body, times[its])
         line = "%r,%s" + ",%.6g" * scores.shape[1] + "\n"
         rows = zip(times.round(9).tolist(), map(cells.get, names), *scores.T.tolist(), strict=True)
         self._file.write("".join([line % row for row in rows]))

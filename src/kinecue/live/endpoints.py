@@ -2,15 +2,14 @@
 
 import re
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from kinecue.core.errors import KinecueError, require
-from kinecue.core.skeletons.axes import usual_up
-from kinecue.core.skeletons.layouts import get_layout
-from kinecue.io.options import NOTHING_STATED, ReadOptions
-from kinecue.live.frames import Skeleton
+from kinecue.core.skeletons.layouts import given_layout
+from kinecue.io.options import NOTHING_STATED, TIME_UNITS, ReadOptions
+from kinecue.live.frames import Habits, Skeleton
 from kinecue.live.guard import Address, Guard
 from kinecue.live.lines import LineSink, read_lines
 from kinecue.live.replay import performances, replay
@@ -63,21 +62,23 @@ class Endpoints(ExitStack):
             from kinecue.io.recordings.reading import recording_chunks
 
             return replay(spec, recording_chunks(Path(spec), reading), speed)
-        skeleton = _skeleton(spec, expected, reading.layout, reading.up)
+        if kind == "file" and not _is_pipe(spec):
+            reading = reading.at(Path(spec))
+        skeleton, habits = _skeleton(spec, expected, reading), _habits(reading)
         if kind == "ws":
-            return self._server(spec).source(skeleton)
+            return self._server(spec).source(skeleton, habits)
         if kind == "osc":
             require("live", "OSC", "pythonosc")
             from kinecue.live.osc import listen
 
-            return listen(Address.parse(spec), skeleton, self._guard)
+            return listen(Address.parse(spec), skeleton, self._guard, habits)
         if kind == "file":
-            source = Source(spec, skeleton, "pipe" if _is_pipe(spec) else "file", speed)
+            source = Source(spec, skeleton, "pipe" if _is_pipe(spec) else "file", speed, habits)
             return source.start(read_lines(source.resources.enter_context(_open(spec, "rb")), source), join=False)
         stream = _unbuffered(sys.stdin)
         if sys.stdin.isatty():
             log.warning("Reading frames as JSON lines from the keyboard. For other sources, see --from in --help.")
-        source = Source("standard input", skeleton, "pipe")
+        source = Source("standard input", skeleton, "pipe", habits=habits)
         return source.start(read_lines(stream, source), join=False)
 
     def _sink(self, spec: str, patient: bool) -> Sink:
@@ -93,7 +94,7 @@ class Endpoints(ExitStack):
             return OscSink(Address.parse(spec))
         if Path(spec).suffix.lower() not in (*_LINES, ".json", ".txt", ".log", ".out") and not _is_pipe(spec):
             raise KinecueError(f"--to {spec}: a sink is -, a .jsonl file, ws://HOST:PORT or osc://HOST:PORT.")
-        return LineSink(spec, self.enter_context(_open(spec, "ab")), patient)
+        return LineSink(spec, self.enter_context(_open(spec, "ab")), patient, after_cut=_ends_mid_line(Path(spec)))
 
     def _server(self, spec: str) -> Server:
         require("live", "WebSocket", "websockets")
@@ -113,21 +114,36 @@ def _kind(spec: str) -> str:
     return kind
 
 
-def _skeleton(spec: str, expected: Skeleton | None, name: Any, up: str | None) -> Skeleton:
-    if name:
-        layout = get_layout(name)
-        if not expected or layout.joints != expected.layout.joints:
-            dims = expected.dims if expected else 3
-            expected = Skeleton(layout, dims, usual_up(layout, dims))
-    if not expected:
+def _skeleton(spec: str, expected: Skeleton | None, reading: ReadOptions) -> Skeleton:
+    """It has an up axis only if the user states one. Otherwise the detector works that out."""
+    layout = given_layout(reading.layout)
+    if expected and not (layout and layout.joints != expected.layout.joints):
+        layout = expected.layout
+    if not layout:
         raise KinecueError(f"{spec}: say which joints the sender has, as in --layout kinect-v2.")
-    return expected._replace(up=up) if up else expected
+    return Skeleton(layout, expected.dims if expected else 3, reading.up)
+
+
+def _habits(reading: ReadOptions) -> Habits:
+    if per_second := TIME_UNITS[reading.time_unit or "s"] or reading.fps:
+        return Habits(per_second, bool(reading.mirror))
+    raise KinecueError("--time-unit frames needs the sender's frames a second, as in --fps 30.")
 
 
 def _is_pipe(spec: str) -> bool:
     """Whether it names a pipe or a device."""
     path = Path(spec)
     return path.exists() and not (path.is_file() or path.is_dir())
+
+
+def _ends_mid_line(path: Path) -> bool:
+    """As a log does after a full disk or a power cut."""
+    with suppress(OSError):
+        if path.is_file() and (size := path.stat().st_size):
+            with path.open("rb") as file:
+                file.seek(size - 1)
+                return file.read(1) != b"\n"
+    return False
 
 
 def _open(path: str, mode: str) -> Any:

@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinecue.core.errors import KinecueError
+from kinecue.core.missing import as_missing
 from kinecue.core.recording import DEFAULT_BODY, MAX_BODIES
 from kinecue.core.recording import Skeleton as Skeleton
 from kinecue.core.skeletons.anatomy import squash, standard_name
+from kinecue.core.skeletons.axes import unmirrored
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import KNOWN
 from kinecue.io.formats.json_joints import joints_of
@@ -35,6 +37,23 @@ class Frame(NamedTuple):
     """`(joints, dims)` float32 by id, with NaN for a missing joint. Empty when nobody is in view."""
     sender: int = 0
     """Each connection is a sender, with a clock and bodies of its own."""
+
+
+class Habits(NamedTuple):
+    """What the user states about a sender, which its frames cannot show."""
+
+    per_second: float = 1.0
+    """How many units of its time make a second."""
+    mirror: bool = False
+
+    def undo(self, frame: Frame, layout: Layout) -> Frame:
+        bodies = frame.bodies
+        if self.mirror:
+            bodies = {body: unmirrored(as_missing(pose, layout), layout) for body, pose in bodies.items()}
+        return Frame(frame.time / self.per_second, bodies, frame.sender)
+
+
+PLAIN = Habits()
 
 
 class Hangup(NamedTuple):

@@ -48,10 +48,11 @@ def _lines(stream: Reader[bytes]) -> Iterator[bytes]:
 class LineSink(Sink):
     """Writes to an unbuffered stream on a thread of its own. Unless `patient`, it drops what cannot wait."""
 
-    def __init__(self, name: str, stream: Writer[memoryview], patient: bool = False) -> None:
+    def __init__(self, name: str, stream: Writer[memoryview], patient: bool = False, after_cut: bool = False) -> None:
+        """`after_cut` says that the stream ends in half a line, which the first message must not continue."""
         super().__init__(name)
         self._stream, self._patient = stream, patient
-        self._lines: list[str] = []
+        self._lines = ["\n"] if after_cut else []
         self._unsent: set[int] = set()
         """Events whose start was dropped."""
         self._closing = self._busy = False

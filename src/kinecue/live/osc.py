@@ -12,7 +12,7 @@ from pythonosc.osc_message_builder import OscMessageBuilder
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import Message
-from kinecue.live.frames import Frame, FrameParser, Skeleton
+from kinecue.live.frames import PLAIN, Frame, FrameParser, Habits, Skeleton
 from kinecue.live.guard import Address, Guard
 from kinecue.live.sink import Sink
 from kinecue.live.source import Source
@@ -28,13 +28,13 @@ _FIELDS = {
 _TYPES = {"id": "i", "label": "s", "body": "s", "confidence": "f"}
 
 
-def listen(address: Address, skeleton: Skeleton, guard: Guard) -> Source:
+def listen(address: Address, skeleton: Skeleton, guard: Guard, habits: Habits = PLAIN) -> Source:
     udp = guard.bind(address, socket.SOCK_DGRAM)
     with suppress(OSError):
         udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**22)
-    source = Source(f"osc://{address._replace(port=udp.getsockname()[1])}", skeleton, "sensor")
+    source = Source(f"osc://{address._replace(port=udp.getsockname()[1])}", skeleton, "sensor", habits=habits)
     source.resources.enter_context(udp)
-    return source.start(_receive(udp, source, OscParser(skeleton, guard)))
+    return source.start(_receive(udp, source, OscParser(skeleton, guard, habits)))
 
 
 def _receive(udp: socket.socket, source: Source, parser: OscParser) -> Iterator[Frame]:
@@ -49,8 +49,8 @@ def _receive(udp: socket.socket, source: Source, parser: OscParser) -> Iterator[
 
 
 class OscParser:
-    def __init__(self, skeleton: Skeleton, guard: Guard) -> None:
-        self._frames, self._guard = FrameParser(skeleton), guard
+    def __init__(self, skeleton: Skeleton, guard: Guard, habits: Habits = PLAIN) -> None:
+        self._frames, self._guard, self._per_second = FrameParser(skeleton), guard, habits.per_second
         self._numbers = len(skeleton.layout.joints) * skeleton.dims
 
     def parse(self, packet: bytes) -> list[Frame]:
@@ -76,7 +76,7 @@ class OscParser:
             arguments = _unpack(head[2].decode(), message[-(-head.end() // 4) * 4 :])
         except struct.error, UnicodeError:
             raise KinecueError("its arguments do not match their OSC type tags.") from None
-        if head[2].startswith(b"f") and abs(arguments[0]) >= _LATEST_SINGLE_TIME:
+        if head[2].startswith(b"f") and abs(arguments[0]) >= _LATEST_SINGLE_TIME * self._per_second:
             raise KinecueError("its time is a 32-bit float, too coarse at this size. Send a double, or count from 0.")
         return arguments
 

@@ -12,24 +12,22 @@ from kinecue.core.files import StrPath
 from kinecue.core.recording import MAX_BODIES
 from kinecue.live.frames import Frame, Hangup
 from kinecue.live.sink import Sink
-from kinecue.live.source import Source, log
+from kinecue.live.source import Source
 from kinecue.models.detector import Detector
 from kinecue.runtime.adapter import Adapter
+from kinecue.runtime.clock import ClockError
 from kinecue.runtime.decoder import Sensitivity
-from kinecue.runtime.resampler import TIMEOUT
 
 SILENCE = 2.0
-"""Seconds without a frame that end a sender's stream. Over a body's timeout, so that a hiccup changes nothing."""
+"""Seconds without a newer frame that end a sender's stream. Over a body's timeout, so a hiccup changes nothing."""
 POLL = 0.1
 """Seconds between looks at the clock and at Ctrl-C, which does not interrupt a wait on Windows."""
-_LONG_STEPS = 10
 
 
 @dataclass
 class _Stream:
     detector: Detector
     silent_for: float = 0.0
-    long_steps: int = 0
 
 
 class Pipeline:
@@ -61,7 +59,7 @@ class Pipeline:
         self._body, self._lock = body, lock
         self._silence = math.inf if source.kind == "file" else silence
         self._streams: dict[int, _Stream] = {}
-        self._checked = 0.0
+        self._checked, self._had_clock = 0.0, False
         # The model is compiled on first use, for one body and for several. That must not fall on a real frame.
         self._emit: Callable[[Message], None] = lambda message: None
         for names in ("a", "ab"):
@@ -83,6 +81,10 @@ class Pipeline:
                     self._send(stream.detector.advance(stream.detector.now + self._silence))
                     self._end(sender)
 
+    def set_sensitivity(self, sensitivity: Sensitivity) -> None:
+        """Bodies and open events are kept."""
+        self._template.set_sensitivity(sensitivity)
+
     def flush(self) -> None:
         """Close every open event."""
         for sender in list(self._streams):
@@ -92,15 +94,20 @@ class Pipeline:
         stream = self._streams.get(frame.sender)
         if stream is None:
             stream = self._streams[frame.sender] = _Stream(self._template.fork())
-        detector, stream.silent_for = stream.detector, 0.0
-        if (step := frame.time - detector.now) > 0:
-            stream.long_steps = stream.long_steps + 1 if step > TIMEOUT else 0
-            if stream.long_steps == _LONG_STEPS:
-                log.warning(f"{self._source.name}: frames are {step:g} s apart. Their time must be in seconds.")
+        detector, before = stream.detector, stream.detector.now
         others = sum(len(other.detector.bodies) for other in self._streams.values() if other is not stream)
         detector.room = (1 if self._lock else MAX_BODIES) - others
         bodies = {name: joints for name, joints in frame.bodies.items() if self._body in (None, name)}
-        self._send(detector.push_bodies(bodies, frame.time))
+        try:
+            self._send(detector.push_bodies(bodies, frame.time))
+        except ClockError as error:
+            # One sender must not stop a server, nor a fault in passing a stream that has worked.
+            if self._source.kind != "sensor" and not self._had_clock:
+                raise ClockError(f"{self._source.name}: {error}") from None
+            self._source.skip(f"frame at {frame.time:.9g}", error)
+        self._had_clock |= detector.clock.sound
+        if detector.now != before:
+            stream.silent_for = 0.0
         if detector.refused and not self._lock:
             self._source.skip(f"new bodies at {frame.time:g} s", f"{MAX_BODIES} are followed already.")
         self.frames += 1

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Literal, Self
 
-from kinecue.live.frames import Frame, Hangup, Skeleton
+from kinecue.live.frames import PLAIN, Frame, Habits, Hangup, Skeleton
 
 log = logging.getLogger("kinecue.live")
 
@@ -43,7 +43,12 @@ class Source(AbstractContextManager["Source"]):
     """
 
     def __init__(
-        self, name: str, skeleton: Skeleton, kind: Literal["sensor", "pipe", "file"], speed: float = math.inf
+        self,
+        name: str,
+        skeleton: Skeleton,
+        kind: Literal["sensor", "pipe", "file"],
+        speed: float = math.inf,
+        habits: Habits = PLAIN,
     ) -> None:
         self.name, self.skeleton, self.kind = name, skeleton, kind
         self.stale = self.skipped = 0
@@ -53,7 +58,7 @@ class Source(AbstractContextManager["Source"]):
         self.resources = ExitStack()
         """What `close` releases."""
         self.closed = False
-        self._speed = speed
+        self._speed, self._habits = speed, habits
         self._items: deque[Frame | Hangup] = deque()
         self._poses = 0
         self._changed = threading.Condition(threading.Lock())
@@ -86,6 +91,8 @@ class Source(AbstractContextManager["Source"]):
 
     def put(self, item: Frame | Hangup) -> None:
         """Add an item at once. Producers that can wait do so while `full`. Otherwise the oldest frames give way."""
+        if self._habits != PLAIN and isinstance(item, Frame):
+            item = self._habits.undo(item, self.skeleton.layout)
         with self._changed:
             self._items.append(item)
             self._poses += _weight(item)

@@ -16,7 +16,7 @@ from websockets.http11 import Request, Response
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import Message
-from kinecue.live.frames import MAX_MESSAGE_BYTES, FrameParser, Hangup, Skeleton
+from kinecue.live.frames import MAX_MESSAGE_BYTES, PLAIN, FrameParser, Habits, Hangup, Skeleton
 from kinecue.live.guard import Address, Guard
 from kinecue.live.sink import Sink
 from kinecue.live.source import Reporter, Source
@@ -42,9 +42,9 @@ class Server(Sink):
         self._senders, self._report = count(), Reporter()
         self._thread: threading.Thread | None = None
 
-    def source(self, skeleton: Skeleton) -> Source:
+    def source(self, skeleton: Skeleton, habits: Habits = PLAIN) -> Source:
         self._parser = FrameParser(skeleton)
-        self._source = Source(self.name, skeleton, "sensor")
+        self._source = Source(self.name, skeleton, "sensor", habits=habits)
         self._start()
         return self._source
 

@@ -51,15 +51,18 @@ class Rules:
     """Decoder settings per score column and in ticks. Column 0, background, is a filler."""
 
     def __init__(self, settings: DecoderSettings, rate: float, delay: int, shifts: Sequence[float] = ()) -> None:
-        """`shifts` lowers each class's thresholds, in log-odds."""
-        shifts = shifts or [0.0] * len(settings.durations)
         ticks = [duration * rate for duration in settings.durations]
-        self.delay = delay
-        self.late = [1.0, *(_shifted(settings.threshold, shift) for shift in shifts)]
-        self.early = [1.0, *(_shifted(settings.early_threshold, shift) for shift in shifts)]
+        self.delay, self._settings = delay, settings
         self.needed = [0.0, *(max(1.0, settings.min_duration * n) for n in ticks)]
         self.gap = [0.0, *(max(1.0, settings.max_gap * n) for n in ticks)]
         self.reach = [0, *(math.ceil(REACH * n) for n in ticks)]
+        self.shift(shifts or [0.0] * len(settings.durations))
+
+    def shift(self, shifts: Sequence[float]) -> None:
+        """Lower each class's thresholds, in log-odds. Decoders follow from their next tick."""
+        settings = self._settings
+        self.late = [1.0, *(_shifted(settings.threshold, shift) for shift in shifts)]
+        self.early = [1.0, *(_shifted(settings.early_threshold, shift) for shift in shifts)]
         self.membership = [0.0, *(min(settings.membership, 0.9 * threshold) for threshold in self.late[1:])]
         self.floor = min(self.membership[1:])
         self.early_floor = min(self.early)

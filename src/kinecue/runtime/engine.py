@@ -10,27 +10,36 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kinecue.core.errors import KinecueError
+from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import Event, Segment
+from kinecue.core.missing import as_missing, is_plain, is_whole
 from kinecue.core.recording import DEFAULT_BODY, Recording, Skeleton
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import get_layout
 from kinecue.runtime.adapter import Adapter
 from kinecue.runtime.body import ActiveModel, Body, ScoreSink
+from kinecue.runtime.clock import ClockCheck
 from kinecue.runtime.decoder import Rules, Sensitivity, sensitivity_shifts
 from kinecue.runtime.model_file import ModelInfo
 from kinecue.runtime.replay import replay
-from kinecue.runtime.resampler import TIMEOUT, clean, is_whole
+from kinecue.runtime.resampler import TIMEOUT
+from kinecue.runtime.roster import Roster
 from kinecue.runtime.scorer import Scorer, Scores
+from kinecue.runtime.sight import Sight
 
 # A clock that jumps back by more seconds than this has been restarted. Less is a late frame.
 RESTART = 1.0
+# So many different poses of one body with one time mean that the clock has stopped.
+STALLED = 30
+_SAFE = 0.99 * TIMEOUT
 
 
 class Engine:
     """Follows any number of bodies through a scorer. `kinecue.Detector` opens a model file into one."""
 
     now: float
+    _pushed: float
+    """The latest time, and that of the latest frame."""
     _safe_until: float
     """No body can be lost before this time, so most frames need not look."""
 
@@ -47,21 +56,24 @@ class Engine:
         self.info = info
         self.layout = get_layout(layout or info.frame_layout)
         """The joints of a pushed frame, in order."""
-        self._adapt = Adapter("the frames", Skeleton(self.layout, info.dims, up), info.skeleton)
+        self._source = Skeleton(self.layout, info.dims, up)
+        self._adapt = Adapter("the frames", self._source, info.skeleton)
         rules = Rules(info.decoder, info.rate, info.delay, sensitivity_shifts(sensitivity, info.classes))
-        self._model = ActiveModel(info, scorer, rules, count(1), on_scores)
-        self.dropped = 0
-        """How many pushed frames were repeats, or late."""
-        self.room, self.refused = math.inf, 0
-        """The most bodies to follow at once, and how many poses were left out for that reason."""
-        self._forget()
+        sight = Sight(info.layout, len(info.classes), info.needs)
+        self._model = ActiveModel(info, scorer, rules, count(1), on_scores, info.stance or scorer.stance(), sight)
+        self.room = math.inf
+        """The most bodies to follow at once."""
+        self._begin()
 
     def fork(self) -> Self:
         """A detector with its own clock and bodies, for use on the same thread. It shares the model and event ids."""
         fork = copy.copy(self)
-        fork.dropped = 0
-        fork._forget()
+        fork._begin()
         return fork
+
+    def set_sensitivity(self, sensitivity: Sensitivity) -> None:
+        """From the next frame on, here and in every fork. Bodies and open events are kept."""
+        self._model.rules.shift(sensitivity_shifts(sensitivity, self.info.classes))
 
     def detect(self, recording: Recording | Iterable[Recording], on_scores: ScoreSink | None = None) -> list[Segment]:
         """The actions in a recording, or in its consecutive runs of frames, by start. Pushed bodies are untouched."""
@@ -74,39 +86,47 @@ class Engine:
         )
 
     def push(self, joints: ArrayLike, time: float, body: str = DEFAULT_BODY) -> list[Event]:
-        """Take one body's `(joints, dims)` at `time` seconds. A missing joint is NaN, None or all zeros."""
+        """Take one body's `(joints, dims)` at `time` seconds. A missing joint is NaN, None or a marker like zeros."""
+        known = self.bodies.get(body)
+        usual = isinstance(joints, np.ndarray) and joints.shape == self._adapt.shape and joints.dtype.kind == "f"
+        if usual and known and self._is_quiet(time) and time > known.time:
+            # A short cut for the usual frame, on which `push_bodies` would do only this, and take a fifth longer.
+            pose, time = np.array(joints, dtype=np.float32), float(time)
+            if is_plain(pose) and known.resampler.can_step(time):
+                pose = self._adapt(pose)
+                if not self._roster.has_jumped(known, pose, time):
+                    known.pose, known.time = pose, time
+                    self.now = self._pushed = time
+                    tick = known.resampler.step(time, self._compass.turned(pose))
+                    return [] if tick is None else known.accept([known.step(tick)], time)
         return self.push_bodies({body: joints}, time)
 
     def push_bodies(self, bodies: Mapping[str, ArrayLike], time: float) -> list[Event]:
         """Take one frame of any number of bodies. They share one run of the model. A bad frame changes nothing."""
-        frames = [(str(name), self._frame(joints)) for name, joints in bodies.items()]
+        poses, partial = self._poses(bodies)
+        if poses and not self.clock.sound:
+            self.clock.add(_seconds(time), *next(iter(poses.items())))
         events = self.advance(time)
         time = float(time)
+        if time <= self._pushed:
+            events += self._drop_late(poses, time)
+        else:
+            self._pushed = time
+        if poses and self._compass.is_due(time):
+            self._compass.look(time, np.array(list(poses.values())))
+        placed = self._roster.place(poses, time, self.room)
+        self.refused += len(poses) - len(placed)
         due: list[tuple[Body, np.ndarray]] = []
         regular = True
-        for name, frame in frames:
-            whole = np.count_nonzero(frame) == frame.size and is_whole(frame)
-            if not whole:
-                frame = clean(frame)
-                if np.isnan(frame).all():
-                    continue
-            body = self.bodies.get(name)
-            if body is None:
-                if len(self.bodies) >= self.room:
-                    self.refused += 1
-                    continue
-                body = self.bodies[name] = Body(name, time, self._model)
-                self._safe_until = min(self._safe_until, time)
-            elif time <= body.resampler.time:
-                self.dropped += 1
-                continue
-            if whole and body.resampler.can_step(time):
+        for name, body in placed.items():
+            body.name, frame = name, self._compass.turned(body.pose)
+            if name not in partial and body.resampler.can_step(time):
                 tick = body.resampler.step(time, frame)
                 if tick is not None:
                     due.append((body, tick))
             else:
-                regular = False
-                due += [(body, tick) for tick in body.resampler.feed(np.array([time]), frame[None])[0]]
+                regular, self._safe_until = False, min(self._safe_until, time + _SAFE)
+                due += [(body, tick) for tick in body.resample(np.array([time]), frame[None])[0]]
         if regular and len(due) == 1:
             body, tick = due[0]
             events += body.accept([body.step(tick)], time)
@@ -116,45 +136,80 @@ class Engine:
 
     def advance(self, time: float) -> list[Event]:
         """Let time pass with no frame. A body that has not been seen for over a second ends its open event."""
-        try:
-            finite = math.isfinite(time)
-        except TypeError, OverflowError:
-            finite = False
-        if not finite:
-            raise KinecueError(f"time must be a finite number of seconds, not {time!r}.")
+        time = _seconds(time)
         events = self.flush() if time < self.now - RESTART else []
         if time > self.now:
             self.now = time
         if time > self._safe_until:
-            for name in [name for name, body in self.bodies.items() if body.is_lost(time)]:
-                events += self.bodies.pop(name).close(float(time))
-            self._safe_until = min((body.resampler.time for body in self.bodies.values()), default=time) + TIMEOUT / 2
+            events += [event for body in self._roster.pop_lost(time) for event in body.close(time)]
+            self._safe_until = min((body.time for body in self.bodies.values()), default=time) + _SAFE
         return events
 
     def flush(self) -> list[Event]:
         """End the stream: close every open event and forget every body."""
-        events = [event for body in self.bodies.values() for event in body.close(float(self.now))]
+        events = [event for body in self.bodies.values() for event in body.close(self.now)]
         self._forget()
         return events
 
-    def _forget(self) -> None:
-        self.bodies: dict[str, Body] = {}
-        self.now = self._safe_until = -math.inf
+    def _is_quiet(self, time: float) -> bool:
+        """Whether nothing is due at this time but the next frame."""
+        return (
+            isinstance(time, float)
+            and self.now <= time <= self._safe_until
+            and self.clock.sound
+            and not self._compass.is_due(time)
+        )
 
-    def _frame(self, joints: ArrayLike) -> np.ndarray:
-        """A checked copy in the model's joints and axes. Callers often reuse their buffer."""
-        try:
-            frame = np.array(joints, dtype=np.float32)
-        except TypeError, ValueError, OverflowError:
-            frame = self._ragged(joints)
-        if frame.shape != self._adapt.shape:
-            if self.layout is self.info.source and frame.shape == (len(self.info.layout.joints), self.info.dims):
-                return self._adapt.turned(frame)
-            raise KinecueError(
-                f"a frame of layout {self.layout.name} has shape {self._adapt.shape}, as (joints, dims), "
-                f"not {frame.shape}."
-            )
-        return self._adapt(frame)
+    def _begin(self) -> None:
+        self.dropped = self.refused = 0
+        """How many pushed poses were repeats or late, and how many found no `room`."""
+        self.clock = ClockCheck(self.info.rate)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._roster, self._compass = Roster(self._model), self._model.compass("the frames", self._source)
+        self.bodies = self._roster.bodies
+        self.now = self._pushed = self._safe_until = -math.inf
+
+    def _drop_late(self, poses: dict[str, np.ndarray], time: float) -> list[Event]:
+        """Take repeated and late poses out of a frame. A body whose clock has stopped is closed."""
+        events = []
+        for name in list(poses):
+            if (body := self.bodies.get(name)) and time <= body.time:
+                moved = poses.pop(name).tobytes() != body.pose.tobytes()
+                self.dropped += 1
+                body.stall = time, (body.stall[1] + moved if time == body.stall[0] else 0)
+                if body.stall[1] == STALLED and self.clock.sound:
+                    warn("the frames' time has stopped while the body moves. Nothing is detected until it runs again.")
+                    events += self.bodies.pop(name).close(self.now)
+        return events
+
+    def _poses(self, bodies: Mapping[str, ArrayLike]) -> tuple[dict[str, np.ndarray], set[str]]:
+        """Checked copies, in the model's joints, of the poses that show anything, and the ids of those with gaps."""
+        poses, partial = {}, set()
+        for name, joints in bodies.items():
+            try:
+                pose = np.array(joints, dtype=np.float32)  # Callers often reuse their buffer.
+            except TypeError, ValueError, OverflowError:
+                pose = self._ragged(joints)
+            narrow = pose.shape != self._adapt.shape
+            if narrow and (
+                self.layout is not self.info.source or pose.shape != (len(self.info.layout.joints), self.info.dims)
+            ):
+                raise KinecueError(
+                    f"a frame of layout {self.layout.name} has shape {self._adapt.shape}, as (joints, dims), "
+                    f"not {pose.shape}."
+                )
+            if not (plain := is_plain(pose)):
+                pose = as_missing(pose, self.info.layout if narrow else self.layout)
+            if not narrow:
+                pose = self._adapt(pose)
+            if not (plain or is_whole(pose)):
+                if np.isnan(pose).all():
+                    continue
+                partial.add(str(name))
+            poses[str(name)] = pose
+        return poses, partial
 
     def _ragged(self, joints: ArrayLike) -> np.ndarray:
         missing = [math.nan] * self.info.dims
@@ -177,3 +232,12 @@ class Engine:
                 body.state[...] = state
                 events += body.accept([row], time)
         return events
+
+
+def _seconds(time: float) -> float:
+    try:
+        if math.isfinite(time):
+            return float(time)
+    except TypeError, OverflowError:
+        pass
+    raise KinecueError(f"time must be a finite number of seconds, not {time!r}.")

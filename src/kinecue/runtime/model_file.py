@@ -1,6 +1,8 @@
 """The model file: one ONNX graph, and what Kinecue needs to know about it in the graph's metadata."""
 
 import json
+import math
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,12 +13,14 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.recording import Skeleton
 from kinecue.core.skeletons.layout import Layout
+from kinecue.runtime.compass import Stance
 from kinecue.runtime.decoder import DecoderSettings
+from kinecue.runtime.sight import Need
 
 # On Windows its telemetry goes through the system's event tracing, which ignores ORT_DISABLE_TELEMETRY.
 onnxruntime.disable_telemetry_events()
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "kinecue"
 
 
@@ -43,6 +47,10 @@ class ModelInfo:
     """Whatever else this kind of model needs."""
     source: Layout | None = None
     """The layout of the recordings that it was trained on, where `layout` has only some of their joints."""
+    stance: Stance | None = None
+    """None in format 1."""
+    needs: tuple[Need, ...] = ()
+    """One for each class. Empty in format 1."""
 
     @property
     def frame_layout(self) -> Layout:
@@ -57,8 +65,13 @@ class ModelInfo:
     def lookahead(self) -> float:
         return self.delay / self.rate
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT_VERSION, **asdict(self)})
+    def to_json(self, graph: bytes) -> str:
+        """`graph` is what the file has before its metadata."""
+        return json.dumps({"format": FORMAT_VERSION, "checksum": [len(graph), zlib.crc32(graph)], **asdict(self)})
+
+
+def damaged(path: StrPath, how: object) -> KinecueError:
+    return KinecueError(f"{path}: the model is damaged ({how}). Copy it again, or train it again.")
 
 
 def read_info(path: StrPath) -> ModelInfo:
@@ -78,18 +91,40 @@ def read_info(path: StrPath) -> ModelInfo:
         fields = json.loads(metadata[METADATA_KEY])
         version = fields.pop("format")
         if version <= FORMAT_VERSION:
-            fields["layout"] = Layout.from_dict(fields["layout"])
-            fields["source"] = fields["source"] and Layout.from_dict(fields["source"])
-            fields["classes"] = tuple(fields["classes"])
-            decoder = fields["decoder"]
-            fields["decoder"] = DecoderSettings(tuple(decoder.pop("durations")), **decoder)
-            return ModelInfo(**fields)
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise KinecueError(f"{path}: the model's metadata is damaged ({error}). Train it again.") from error
+            if checksum := fields.pop("checksum", None):
+                with Path(path).open("rb") as file:
+                    if zlib.crc32(file.read(checksum[0])) != checksum[1]:
+                        raise ValueError("its weights have changed since it was written")
+            return _info(fields)
+    except (ValueError, TypeError, KeyError, AttributeError, IndexError, OverflowError) as error:
+        raise damaged(path, error) from error
     raise KinecueError(
         f"{path}: the model has format {version}, which is newer than this Kinecue reads ({FORMAT_VERSION}). "
         "Upgrade Kinecue."
     )
+
+
+def _info(fields: dict[str, Any]) -> ModelInfo:
+    def tuples(values: dict[str, Any]) -> dict[str, Any]:
+        return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+
+    fields = tuples(fields) | {
+        "layout": Layout.from_dict(fields["layout"]),
+        "source": fields["source"] and Layout.from_dict(fields["source"]),
+        "decoder": DecoderSettings(**tuples(fields["decoder"])),
+        "stance": fields.get("stance") and Stance(**tuples(fields["stance"])),
+        "needs": tuple(Need(**tuples(need)) for need in fields.get("needs", ())),
+    }
+    info = ModelInfo(**fields)
+    rules = info.decoder
+    if not (
+        all(0 < value < math.inf for value in (info.rate, *rules.durations, rules.min_duration, rules.max_gap))
+        and all(0 < value < 1 for value in (rules.threshold, rules.early_threshold, rules.membership))
+        and len(info.classes) == len(rules.durations) > 0
+        and info.delay >= 0
+    ):
+        raise ValueError("its settings are impossible")
+    return info
 
 
 def open_session(

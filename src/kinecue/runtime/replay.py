@@ -1,17 +1,23 @@
 """A recording as a stream that arrives quickly: the events of pushing it frame by frame, many frames at a time."""
 
 import math
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import Event
+from kinecue.core.missing import as_missing, is_whole
 from kinecue.core.recording import Recording
-from kinecue.core.skeletons.axes import infer_up
+from kinecue.core.skeletons.layout import Layout
 from kinecue.runtime.adapter import Adapter
 from kinecue.runtime.body import ActiveModel, Body
-from kinecue.runtime.resampler import stays, visible
+from kinecue.runtime.compass import Compass
+from kinecue.runtime.resampler import TIMEOUT
+from kinecue.runtime.roster import Roster, jumps
 
 # Frames handled at once, which bounds the copies made of a long recording.
 RUN = 16384
@@ -19,45 +25,69 @@ RUN = 16384
 
 def replay(chunks: Iterable[Recording], model: ActiveModel) -> Iterator[Event]:
     """The events of a recording's consecutive runs of frames, in order for each body."""
-    info = model.info
-    bodies: dict[str, Body] = {}
-    now = -math.inf
+    info, roster, compass, now = model.info, Roster(model), None, -math.inf
     for chunk in (whole.slice(i, i + RUN) for whole in chunks for i in range(0, len(whole.times), RUN)):
         adapt = Adapter(chunk.name, chunk.skeleton, info.skeleton)
+        compass = compass or model.compass(chunk.name, chunk.skeleton)
         rising = np.diff(chunk.times, prepend=now) > 0
         if not rising.all():
             raise KinecueError(f"{chunk.name}: time does not run forwards at {chunk.times[rising.argmin()]:g} s.")
-        if now == -math.inf:
-            _check_upright(chunk, info.up)
-        for name in chunk.bodies:
-            frames, joints = chunk.track(name)
-            times, joints = visible(chunk.times[frames], adapt(joints))
-            for stay in stays(times):
-                if name in bodies and bodies[name].is_lost(times[stay.start]):
-                    yield from _lose(bodies.pop(name), chunk.times)
-                if name not in bodies:
-                    bodies[name] = Body(name, float(times[stay.start]), model)
-                yield from bodies[name].feed(times[stay], joints[stay])
+        times, ids, joints = _occupied(chunk.times, chunk.body_ids, chunk.joints)
+        joints = adapt(as_missing(joints.astype(np.float32, copy=False), chunk.layout))
+        if not is_whole(joints):
+            times, ids, joints = _occupied(times, np.where(np.isnan(joints[..., 0]).all(axis=2), "", ids), joints)
+        yield from _play(chunk.times, times, ids, joints, roster, compass)
         now = float(chunk.times[-1])
-        for name in [name for name, body in bodies.items() if body.is_lost(now)]:
-            yield from _lose(bodies.pop(name), chunk.times)
-    for body in bodies.values():
+    for body in roster.bodies.values():
         yield from body.close(now)
     if now > -math.inf and (doubt := model.scorer.doubt(round(now * info.rate) + 1)):
         warn(f"{chunk.name}: {doubt}")
 
 
-def _check_upright(recording: Recording, up: str | None) -> None:
-    """A body may be lying down, so its posture cannot stand in for a stated axis. It can only raise a doubt."""
-    if up and not recording.up and recording.joints.size:
-        seen = infer_up(recording.joints[:: 1 + len(recording.times) // 100, 0], recording.layout)
-        if seen not in (None, up):
-            warn(
-                f"{recording.name}: the body stands along {seen}, but the model's up is {up}. "
-                f"Unless it is lying down, give --up {seen}."
-            )
+def _occupied(times: np.ndarray, ids: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The frames that have anybody, with NaN in their empty slots."""
+    present = ids != ""
+    if not (kept := present.any(axis=1)).all():
+        times, ids, joints, present = times[kept], ids[kept], joints[kept], present[kept]
+    return times, ids, joints if present.all() else np.where(present[..., None, None], joints, np.float32("nan"))
 
 
-def _lose(body: Body, times: np.ndarray) -> list[Event]:
-    """Close a body at the first of `times` that shows it to be lost."""
-    return body.close(float(times[np.argmax(body.is_lost(times))]))
+def _play(
+    clock: np.ndarray, times: np.ndarray, ids: np.ndarray, joints: np.ndarray, roster: Roster, compass: Compass
+) -> Iterator[Event]:
+    """`clock` also has the times of empty frames. The roster is asked only where something changes, and each body gets
+    its frames in as few pieces as can be."""
+    turned = compass.follow(times, joints)
+    waiting: dict[Body, list[tuple[slice, int]]] = defaultdict(list)
+
+    def feed(body: Body) -> list[Event]:
+        if not (pieces := waiting.pop(body, None)):
+            return []
+        parts = [(times[run], turned[run, slot]) for run, slot in pieces]
+        return body.feed(*(parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))))
+
+    def lose(time: float) -> Iterator[Event]:
+        for body in roster.pop_lost(time):
+            yield from feed(body) + body.close(float(clock[bisect_left(clock, True, key=body.is_lost)]))
+
+    for start, stop in pairwise(_changes(times, ids, joints, roster.layout)):
+        yield from lose(float(times[start]))
+        slots = {name: slot for slot, name in enumerate(ids[start].tolist()) if name}
+        poses = {name: joints[start, slot] for name, slot in slots.items()}
+        for name, body in roster.place(poses, float(times[start])).items():
+            if body.name != name:
+                yield from feed(body)
+            waiting[body].append((slice(start, stop), slots[name]))
+            body.name, body.time, body.pose = name, float(times[stop - 1]), joints[stop - 1, slots[name]].copy()
+    yield from lose(float(clock[-1]))
+    for body in list(waiting):
+        yield from feed(body)
+
+
+def _changes(times: np.ndarray, ids: np.ndarray, joints: np.ndarray, layout: Layout) -> list[int]:
+    """The edges of the runs of frames in which nobody comes, goes or jumps."""
+    steps = np.diff(times)
+    changed = (ids[1:] != ids[:-1]).any(axis=1) | (steps > TIMEOUT)
+    for slot in range(ids.shape[1]):
+        changed |= jumps(joints[:-1, slot], joints[1:, slot], steps, layout)
+    return [0, *(np.flatnonzero(changed) + 1).tolist(), len(times)] if len(times) else []

@@ -1,11 +1,10 @@
 """From frames at any times to evenly spaced ticks."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
-from kinecue.core.recording import zeros_as_missing
+from kinecue.core.missing import is_whole
 
 # A frame this close to a tick, in ticks, is taken as it is. Timestamps are rounded and clocks jitter.
 SNAP = 0.05
@@ -13,36 +12,14 @@ SNAP = 0.05
 HOLD = 0.5
 # A body that is not seen for longer than this many seconds is lost.
 TIMEOUT = 1.0
-# Coordinates beyond this are a tracker's marker for a miss, and their squares would overflow.
-FARTHEST = 1e12
-
-
-def clean(joints: np.ndarray) -> np.ndarray:
-    """`(..., dims)` with every joint that is all zeros, or has an impossible coordinate, made wholly NaN."""
-    joints = zeros_as_missing(joints)
-    if is_whole(joints):
-        return joints
-    return np.where((np.abs(joints) < FARTHEST).all(axis=-1, keepdims=True), joints, np.float32("nan"))
-
-
-def is_whole(joints: np.ndarray) -> bool:
-    """True if no coordinate is NaN or impossible, in one quick pass. Very large arrays may be wrongly False."""
-    return float(np.vdot(joints, joints)) < FARTHEST**2
 
 
 def visible(times: np.ndarray, joints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One body's `times` and cleaned `(frames, joints, dims)`, without the frames in which every joint is missing."""
-    joints = clean(joints.astype(np.float32, copy=False))
+    """One body's `times` and `(frames, joints, dims)`, without the frames in which every joint is missing."""
     if is_whole(joints):
         return times, joints
     seen = ~np.isnan(joints[..., 0]).all(axis=1)
     return times[seen], joints[seen]
-
-
-def stays(times: np.ndarray) -> list[slice]:
-    """The runs of one body's frame `times` between which it is lost."""
-    edges = [0, *(np.flatnonzero(np.diff(times) > TIMEOUT) + 1).tolist(), len(times)]
-    return [slice(a, b) for a, b in pairwise(edges) if b > a]
 
 
 class Resampler:
@@ -74,7 +51,7 @@ class Resampler:
         return self._seen is None and self.ticks > 0 and (time - self.origin) * self.rate - self.ticks < 1 - SNAP
 
     def feed(self, times: np.ndarray, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The ticks `(n, joints, dims)` that cleaned `frames` complete, and the index of the frame that did each."""
+        """The ticks `(n, joints, dims)` that `frames` complete, and the index of the frame that did each."""
         if known := self.ticks > 0:
             times, frames = np.concatenate([[self.time], times]), np.concatenate([self.frame[None], frames])
         frames = self._bridge(times, frames)

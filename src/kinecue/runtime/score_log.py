@@ -24,6 +24,8 @@ class ScoreLog:
         scores[:, 0] = 1
         if body in self._ticks:
             ticks, probabilities = (np.concatenate(parts) for parts in zip(*self._ticks[body], strict=True))
+            order = np.argsort(ticks, kind="stable")  # A body whose id jumped away gets its last scores late.
+            ticks, probabilities = ticks[order], probabilities[order]
             times = times + SNAP / self._info.rate
             last = np.searchsorted(ticks, times, side="right") - 1
             fresh = (last >= 0) & ((times - ticks[last]) * self._info.rate < 1 + SNAP / 2)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kinecue.runtime.compass import Stance
+
 type Row = tuple[list[float], list[float] | None, float | None]
 """One tick of one body's `Scores`, in the same order. It is a plain tuple of lists, because the decoder is Python."""
 type Step = Callable[[np.ndarray], Row]
@@ -52,6 +54,10 @@ class Scorer(ABC):
             return next(scores.rows())[0]
 
         return step
+
+    def stance(self) -> Stance:
+        """What the graph itself tells, for a model whose file states none."""
+        return Stance()
 
     def doubt(self, ticks: int) -> str | None:
         """Why the scores of a recording of this length may be wrong, if there is a reason."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from kinecue.core.arrays import median
 from kinecue.core.events import Message
-from kinecue.core.recording import zeros_as_missing
+from kinecue.core.missing import as_missing
 from kinecue.live.frames import Frame, Skeleton
 from kinecue.models.vgg16.encoding.orders import row_order
 from kinecue.models.vgg16.encoding.picture import pictures
@@ -50,8 +50,8 @@ class Monitor:
             self._timings.append((frame.time, cost))
             poses = {body: pose for body, pose in self._poses.items() if now - pose[0] < _FRESH_SECONDS}
             for body, joints in frame.bodies.items():
-                if body in poses or len(poses) < MOST_BODIES:
-                    joints = zeros_as_missing(joints)
+                if self._skeleton and (body in poses or len(poses) < MOST_BODIES):
+                    joints = as_missing(joints, self._skeleton.layout)
                     if not np.isnan(joints).all():
                         poses[body] = now, joints
             self._poses = poses

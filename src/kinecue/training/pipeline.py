@@ -16,6 +16,8 @@ from kinecue.models.job import Job, Progress
 from kinecue.models.kinds import KINDS, code, open_scorer
 from kinecue.models.options import TrainOptions
 from kinecue.runtime.model_file import METADATA_KEY, ModelInfo
+from kinecue.training.needs import needs_of
+from kinecue.training.orientation import stance_of
 from kinecue.training.prepare import aligned, check, fewest_joints, median_durations, without_unseen
 from kinecue.training.splits import class_counts, hold_out
 from kinecue.training.summary import Summary
@@ -34,7 +36,9 @@ def train_takes(
     models = code(KINDS[options.model].fit)(job)
     model, info = next(models)
     source = fewest_joints([*takes, *validation]).layout
-    info = replace(info, source=None if source == info.layout else source)
+    needs = needs_of(job.train + job.validation, job.layout, len(job.classes), job.rate)
+    stance = stance_of([*job.takes, *held_out])
+    info = replace(info, source=None if source == info.layout else source, stance=stance, needs=needs)
     measured = None
     if held_out:
         with TemporaryDirectory() as folder:
@@ -98,6 +102,8 @@ def _device(name: str) -> str:
 
 
 def _save(model: onnx.ModelProto, info: ModelInfo, path: StrPath) -> None:
-    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
+    """Protocol buffers merge messages that follow each other, so the metadata can come last and vouch for the rest."""
+    graph, metadata = model.SerializeToString(), onnx.ModelProto()
+    onnx.helper.set_model_props(metadata, {METADATA_KEY: info.to_json(graph)})
     with replacing(path) as scratch:
-        scratch.write_bytes(model.SerializeToString())
+        scratch.write_bytes(graph + metadata.SerializeToString())

@@ -1,18 +1,17 @@
 """Brings takes from any mix of sources to one set of joints and axes, and checks that they can be learned from."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
+from kinecue.core.missing import as_missing
 from kinecue.core.recording import Recording, Skeleton, Take
-from kinecue.core.skeletons.axes import infer_up
 from kinecue.core.skeletons.layouts import select_joints
 from kinecue.evaluation.outcome import respelled
 from kinecue.runtime.adapter import Adapter
-from kinecue.runtime.resampler import clean
+from kinecue.training.orientation import oriented
 from kinecue.training.splits import class_counts
 
 FEW_EXAMPLES = 5
@@ -21,19 +20,22 @@ SELDOM_SEEN = 0.01
 
 
 def aligned(takes: Sequence[Take], joints: str | None) -> list[Take]:
-    """The takes in the smallest of their layouts, narrowed to `joints`, and with their commonest up axis."""
+    """The takes in their smallest layout, narrowed to `joints`, in one set of axes and with NaN for missing."""
     model = fewest_joints(takes)
     layout = select_joints(model.layout, joints) if joints else model.layout
-    stated: Counter[str | None] = Counter(take.recording.up for take in takes if take.recording.up)
-    inferred = (infer_up(clean(take.recording.joints[:, 0]), take.recording.layout) for take in takes)
-    up = (stated or Counter(inferred)).most_common(1)[0][0]
-    return [_adapted(take, Skeleton(layout, model.dims, up)) for take in respelled(takes)]
+    sources = [take.recording.skeleton for take in takes]
+    cleaned = (replace(take, recording=_cleaned(take.recording)) for take in respelled(takes))
+    return oriented([_narrowed(take, Skeleton(layout, model.dims)) for take in cleaned], sources, model.layout)
 
 
-def _adapted(take: Take, target: Skeleton) -> Take:
+def _cleaned(recording: Recording) -> Recording:
+    return replace(recording, joints=as_missing(recording.joints.astype(np.float32, copy=False), recording.layout))
+
+
+def _narrowed(take: Take, target: Skeleton) -> Take:
     old = take.recording
     joints = Adapter(old.name, old.skeleton, target)(old.joints)
-    return replace(take, recording=replace(old, joints=joints, layout=target.layout, up=target.up))
+    return replace(take, recording=replace(old, joints=joints, layout=target.layout))
 
 
 def fewest_joints(takes: Sequence[Take]) -> Recording:
@@ -43,12 +45,12 @@ def fewest_joints(takes: Sequence[Take]) -> Recording:
 def without_unseen(takes: Sequence[Take]) -> list[Take]:
     """Aligned takes, less the joints that they hardly ever show, which could only mislead a model when they appear."""
     first = takes[0].recording
-    counts = np.sum([np.isfinite(clean(take.recording.joints)[..., 0]).sum(axis=(0, 1)) for take in takes], axis=0)
+    counts = np.sum([np.isfinite(take.recording.joints[..., 0]).sum(axis=(0, 1)) for take in takes], axis=0)
     seen = np.flatnonzero(counts > SELDOM_SEEN * counts.max())
     if len(seen) < 2:
         raise KinecueError(f"{first.name}: a model needs at least two joints in view, to tell the body's size.")
     layout = first.layout.subset([first.layout.joints[i] for i in seen])
-    return [_adapted(take, first.skeleton._replace(layout=layout)) for take in takes]
+    return [_narrowed(take, first.skeleton._replace(layout=layout)) for take in takes]
 
 
 def check(takes: Sequence[Take]) -> None:

@@ -1,13 +1,16 @@
 """From labelled takes to evenly sampled tracks."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from kinecue.core.recording import Take
 from kinecue.models.job import Track
-from kinecue.runtime.resampler import Resampler, stays, visible
+from kinecue.runtime.resampler import TIMEOUT, Resampler, visible
+from kinecue.runtime.roster import jumps
 
 # The model's rate gives the shortest actions at least this many ticks. More costs time and context, and bought nothing.
 TICKS_PER_ACTION = 7
@@ -30,20 +33,22 @@ def model_rate(takes: Sequence[Take]) -> float:
 
 
 def tracks_of(take: Take, classes: Sequence[str], rate: float) -> list[Track]:
-    """The ticks that a detector would see, body by body and stay by stay."""
-    recording = take.recording
+    """The ticks that a detector would see of an aligned take, for each body between its losses and jumps."""
+    recording, tracks, segments = take.recording, [], defaultdict(list)
     columns = {name: i + 1 for i, name in enumerate(classes)}
-    tracks = []
-    for body in recording.bodies:
-        frames, joints = recording.track(body)
+    for segment in take.segments:
+        segments[segment.body].append(segment)
+    for body, frames, joints in recording.tracks():
         times, joints = visible(recording.times[frames], joints)
-        for stay in stays(times):
-            ticks, _ = Resampler(rate, times[stay.start]).feed(times[stay], joints[stay])
+        steps = np.diff(times)
+        breaks = np.flatnonzero((steps > TIMEOUT) | jumps(joints[:-1], joints[1:], steps, recording.layout)) + 1
+        for first, stop in pairwise([0, *breaks, len(times)] if len(times) else []):
+            ticks, _ = Resampler(rate, times[first]).feed(times[first:stop], joints[first:stop])
             spans = []
-            for segment in take.segments:
-                start, end = (round((time - times[stay.start]) * rate) for time in (segment.start, segment.end))
+            for segment in segments[body]:
+                start, end = (round((time - times[first]) * rate) for time in (segment.start, segment.end))
                 start, end = max(start, 0), min(max(end, start + 1), len(ticks))
-                if segment.body == body and end > start:
+                if end > start:
                     spans.append((start, end, columns[segment.label]))
             tracks.append(Track(recording.name, ticks, tuple(spans)))
     return tracks

@@ -25,3 +25,8 @@ def test_the_trackers_axis_is_confirmed_by_the_first_poses_however_late_they_com
     joints[:60] = np.nan
     assert (confirmed_up(joints, layout), confirmed_up(-joints, layout)) == ("+y", None)
     assert (likely_up(-joints, layout), likely_up(joints[:60], layout)) == ("-y", "+y")
+
+
+def test_kinect_v2_and_azure_kinect_differ_in_x_and_y():
+    """Both have z along the view. Kinect v2 has x to the sensor's left and y up, and Azure x right and y down."""
+    assert (np.float32([1, 2, 3]) @ turn("-y", "+y", 3)).tolist() == [-1, -2, 3]

@@ -29,7 +29,7 @@ def save_model(path, classes, has_background=True):
     decoder = DecoderSettings((1.0,) * len(classes))
     info = ModelInfo("vgg16", LAYOUT, 3, classes, 10.0, 3, decoder, has_background=has_background, details=details)
     model = onnx.parser.parse_model(GRAPH)
-    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json()})
+    onnx.helper.set_model_props(model, {METADATA_KEY: info.to_json(model.SerializeToString())})
     onnx.save(model, path)
     return info
 

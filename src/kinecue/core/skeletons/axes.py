@@ -6,8 +6,9 @@ from kinecue.core.arrays import median
 from kinecue.core.errors import KinecueError
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import KNOWN
+from kinecue.core.skeletons.posture import AXES, axes_along, trunks
 
-UP_AXES = ("+x", "-x", "+y", "-y", "+z", "-z")
+UP_AXES = AXES
 
 
 def up_vector(up: str, dims: int) -> np.ndarray:
@@ -35,30 +36,21 @@ def likely_up(joints: np.ndarray, layout: Layout, stated: str | None = None) -> 
 
 def infer_up(joints: np.ndarray, layout: Layout, first: int | None = None) -> str | None:
     """The axis along which the trunk of `(frames, joints, dims)` mostly rises. None for hands, or if in doubt."""
-    low = [part[0] for side in ("left", "right") if (part := layout.part(f"leg_{side}"))]
-    high = [part[0] for side in ("left", "right") if (part := layout.part(f"arm_{side}"))]
-    if not (low and high):
-        low, high = high, list(layout.part("head")[:1])
-    if not (low and high):
-        return None
-    rise = joints[:, layout.indices(high)].mean(axis=1) - joints[:, layout.indices(low)].mean(axis=1)
-    rise = rise[np.isfinite(rise).all(axis=1)][:first]
-    if not len(rise):
-        return None
-    typical = median(rise)
-    if layout.name.endswith("mediapipe-pose"):
-        typical[2:] /= 4  # Its depth is a guess from one picture, and leans a standing person far towards the camera.
-    axis = int(np.abs(typical).argmax())
-    if abs(typical[axis]) <= 0.75 * np.linalg.norm(typical):
-        return None
-    return ("+" if typical[axis] > 0 else "-") + "xyz"[axis]
+    rise = trunks(joints, layout)
+    rise = rise[rise.any(axis=1)][:first]
+    return (axes_along(median(rise)[None])[0] or None) if len(rise) else None
+
+
+def opposite(axis: str | None) -> str:
+    return ("-" if axis[0] == "+" else "+") + axis[1] if axis else ""
 
 
 def turn(source: str, target: str, dims: int) -> np.ndarray:
     """The matrix `(dims, dims)` such that `joints @ matrix` has up along `target` where `joints` had it along `source`.
 
-    In 3D it is a rotation, so left stays left. In 2D, opposite axes mean that rows are counted from the other edge of
-    the picture, so only that axis flips.
+    In 3D it is a rotation, so left stays left. Between opposite axes it negates x too, as from Kinect v2 to Azure
+    Kinect or MediaPipe, which all have z along the camera's view. In 2D, opposite axes mean that rows are counted from
+    the other edge of the picture, so only that axis flips.
     """
     a, b = up_vector(source, dims), up_vector(target, dims)
     identity = np.eye(dims, dtype=np.float32)
@@ -68,5 +60,23 @@ def turn(source: str, target: str, dims: int) -> np.ndarray:
         return identity
     flipped = np.abs(a)
     if dims == 3:
-        flipped[1 if flipped[2] else 2] = 1
+        flipped[1 if flipped[0] else 0] = 1
     return identity - 2 * np.diag(flipped)
+
+
+def reorient(up: str, right: str, dims: int, away: bool, flipped: bool) -> np.ndarray:
+    """`(dims, dims)` that turns a body which faces `away` half round, and reverses the depth of `flipped` axes."""
+    level = [axis for axis in range(dims) if "xyz"[axis] != up[1]]
+    signs = np.ones(dims, dtype=np.float32)
+    if away:
+        signs[level] = -1
+    if flipped:
+        signs[[axis for axis in level if "xyz"[axis] != right[1:]][-1]] *= -1
+    return np.diag(signs)
+
+
+def unmirrored(joints: np.ndarray, layout: Layout) -> np.ndarray:
+    """`(..., joints, dims)` that were found in a mirrored picture, where a tracker takes each side for the other."""
+    joints = joints.take(layout.mirrored, axis=-2)
+    joints[..., 0] *= -1
+    return joints

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
+from kinecue.core.missing import as_missing
 from kinecue.core.questions import Question, ask
-from kinecue.core.recording import DEFAULT_BODY, MAX_BODIES, Recording, zeros_as_missing
+from kinecue.core.recording import DEFAULT_BODY, MAX_BODIES, Recording
 from kinecue.core.skeletons.axes import confirmed_up, up_vector
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import NUMBERED, get_layout, given_layout, layouts_with
@@ -54,7 +55,7 @@ class Assembler:
         if isinstance(first.layout, Layout) and first.layout.joints != self._layout.joints:
             same = set(first.layout.joints) == set(self._layout.joints)
             self._order = first.layout.indices(self._layout.joints) if same else None
-        joints = zeros_as_missing(first.joints[:_FIRST_ROWS, self._order or slice(None)])
+        joints = as_missing(first.joints[:_FIRST_ROWS, self._order or slice(None)], self._layout)
         self._up = options.up or first.up or confirmed_up(joints, self._layout, first.usual_up)
         if self._up:
             up_vector(self._up, first.joints.shape[-1])

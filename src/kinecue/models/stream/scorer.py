@@ -1,5 +1,6 @@
 """Runs the `stream` model's graph."""
 
+import re
 from functools import cached_property
 from itertools import pairwise, repeat
 from pathlib import Path
@@ -8,13 +9,16 @@ import numpy as np
 import onnxruntime
 
 from kinecue.core.files import StrPath
+from kinecue.core.missing import is_whole
+from kinecue.runtime.compass import Stance
 from kinecue.runtime.filler import Filler
 from kinecue.runtime.model_file import ModelInfo, open_session
-from kinecue.runtime.resampler import is_whole
 from kinecue.runtime.scorer import Row, Scorer, Scores, Step
 
 # Ticks in one run of the graph: enough to hide the call, few enough for the layers to stay in the processor's cache.
 TICKS_PER_RUN = 256
+# The trunk's joints lie this much along the up axis, on average, in takes without lying down.
+UPRIGHT = 0.65
 
 
 class StreamScorer(Scorer):
@@ -64,6 +68,24 @@ class StreamScorer(Scorer):
             return late, early, progress.item()
 
         return step
+
+    def stance(self) -> Stance:
+        """Format 1 states none, but its graph centres each feature, and so holds the mean of each vector and length."""
+        gain, bias = (self._weights(f"network.features.{name}") for name in ("gain", "bias"))
+        if not (len(gain) == len(bias) > 0 and gain.all()):
+            return Stance()
+        # After the bones come the vectors from the body's centre to each joint.
+        means = (-bias / gain).reshape(self._info.dims + 1, -1)[:, self._joints - 1 : 2 * self._joints - 1]
+        pose, lengths = means[:-1].T, means[-1]
+        core = [joint.startswith(("shoulder", "hip", "head", "neck")) for joint in self._info.layout.joints]
+        upright = np.abs(pose[core, "xyz".index((self._info.up or "+y")[1])]).sum() > UPRIGHT * lengths[core].sum()
+        return Stance.of_mean(pose, bool(upright), self._info.skeleton)
+
+    def _weights(self, name: str) -> np.ndarray:
+        """An initializer, which ONNX Runtime does not give out. In the file, its name precedes its length and bytes."""
+        found = re.search(re.escape(name.encode()) + rb"J([\x80-\xff]*[\x00-\x7f])", self._graph)
+        size = sum((byte & 127) << 7 * i for i, byte in enumerate(found[1])) if found else 0
+        return np.frombuffer(self._graph, "<f4", size // 4, found.end() if found else 0)
 
     def _run_in_parts(self, pairs: np.ndarray, memory: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """A thread for each stretch of a long run. Scores reach only so far back, so a run-up makes them exact."""

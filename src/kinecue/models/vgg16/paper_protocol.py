@@ -1,18 +1,21 @@
 """The paper's protocol: a take is cut into windows, and each window is classified on its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError, require, warn
 from kinecue.core.events import BACKGROUND
 from kinecue.core.files import StrPath
+from kinecue.core.missing import as_missing
 from kinecue.core.recording import Take
 from kinecue.models.job import WindowConfusion
 from kinecue.models.vgg16.encoding.windows import Windows, slide
 from kinecue.models.vgg16.feature_cache import cached
 from kinecue.models.vgg16.scorer import compile_graph, load_network
 from kinecue.runtime.adapter import Adapter
+from kinecue.runtime.compass import Compass, Stance
 from kinecue.runtime.model_file import ModelInfo
 from kinecue.runtime.resampler import TIMEOUT, Resampler, visible
 
@@ -62,10 +65,12 @@ def whole_windows(take: Take, info: ModelInfo, labels: Sequence[str], stride: in
     """The windows of `take` that lack no frame, labelled by their place in `labels`. Nothing is padded or bridged."""
     recording = take.recording
     adapt = Adapter(recording.name, recording.skeleton, info.skeleton)
+    joints = adapt(as_missing(recording.joints, recording.layout))
+    compass = Compass(recording.name, recording.skeleton, info.skeleton, info.stance or Stance())
+    recording = replace(recording, joints=compass.follow(recording.times, joints))
     found = []
-    for body in recording.bodies:
-        frames, joints = recording.track(body)
-        frames, joints = visible(frames, adapt(joints)[:, info.details["rows"]])
+    for body, frames, joints in recording.tracks():
+        frames, joints = visible(frames, joints[:, info.details["rows"]])
         if not len(frames):
             continue
         times = recording.times[frames]
