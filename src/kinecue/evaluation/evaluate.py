@@ -40,7 +40,7 @@ def evaluate(
     `keep_going` is left out and listed in the result's `failures`.
     """
     info, executor = read_info(model), Executor(jobs, cluster, resume)
-    sources = find_takes(data, "test", ReadOptions.of(**reading))
+    sources = find_takes(data, "test", replace(ReadOptions.of(**reading), model_layout=info.layout))
     failures: list[str] = []
     if info.has_background:
         opened = Model.of(model, sensitivity)

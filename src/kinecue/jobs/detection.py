@@ -1,6 +1,7 @@
 """Detection on files, as tasks that any process can run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,7 +58,8 @@ def detection_tasks(
 
 
 def _detect(model: Model, path: Path, reading: ReadOptions, scores: StrPath | None) -> list[dict[str, Any]]:
-    detector, chunks = model.open(), recording_chunks(path, reading)
+    detector = model.open()
+    chunks = recording_chunks(path, replace(reading, model_layout=detector.info.layout))
     if scores:
         from kinecue.jobs.score_file import detect_with_scores
 

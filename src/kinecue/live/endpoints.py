@@ -3,6 +3,7 @@
 import re
 import sys
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
@@ -51,7 +52,7 @@ class Endpoints(ExitStack):
         return sink
 
     def _source(self, spec: str, expected: Skeleton | None, speed: float, reading: ReadOptions) -> Source:
-        kind = _kind(spec)
+        kind, reading = _kind(spec), replace(reading, model_layout=expected.layout) if expected else reading
         if kind == "demo":
             return replay("demo", performances(), speed)
         if kind == "webcam":
