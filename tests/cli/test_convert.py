@@ -26,11 +26,43 @@ def test_a_recording_is_saved_with_its_labels_beside_it(recording, tmp_path):
     assert read_labels(tmp_path / "new.labels.csv") == [Segment(0.2, 0.6, "=1+1")]
 
 
-def test_labels_that_are_there_already_are_kept(recording, tmp_path):
+def test_a_new_take_is_not_put_beside_other_labels(recording, tmp_path):
     source, _ = samples.trc(recording, tmp_path), samples.audacity([WAVE], tmp_path)
-    kept = samples.save(tmp_path / "new.labels.csv", ["mine"])
-    assert "is kept" in convert(source, "-o", tmp_path / "new.csv").stderr
-    assert kept.read_text() == "mine\n"
+    kept, new = samples.save(tmp_path / "new.labels.csv", ["label,start,end", "mine,0,0.5"]), tmp_path / "new.csv"
+    assert "would not fit" in convert(source, "-o", new).stderr
+    assert (new.exists(), read_labels(kept)[0].label) == (False, "mine")
+    assert convert(source, "-o", new, "--overwrite").exit_code == 0
+    assert read_labels(kept) == [WAVE]
+
+
+def test_corrected_labels_survive_a_rerun_and_do_not_outlive_their_take(recording, tmp_path):
+    source, new = samples.trc(recording, tmp_path / "a"), tmp_path / "new.csv"
+    samples.audacity([WAVE], tmp_path / "a"), convert(source, "-o", new)
+    kept, before = samples.save(tmp_path / "new.labels.csv", ["label,start,end", "mine,0,0.5"]), new.read_bytes()
+    assert convert(source, "-o", new).exit_code == 0
+    other = samples.trc(perform(1, seconds=1).recording, tmp_path / "b")
+    assert "another recording, so it is kept" in convert(other, "-o", new).stderr
+    assert "would not fit" in convert(other, "-o", new, "--overwrite").stderr
+    assert (new.read_bytes(), read_labels(kept)[0].label) == (before, "mine")
+
+
+def test_converted_labels_do_not_replace_others(tmp_path):
+    kept = samples.save(tmp_path / "a.labels.csv", ["label,start,end", "mine,0,0.5"])
+    assert "other labels, so it is kept" in convert(samples.audacity([WAVE], tmp_path), "-o", kept).stderr
+    assert read_labels(kept)[0].label == "mine"
+
+
+def test_labels_that_cannot_be_converted_stop_their_take(recording, tmp_path):
+    source, _ = samples.trc(recording, tmp_path), samples.audacity([Segment(50, 60, "late")], tmp_path)
+    assert (convert(source, "-o", tmp_path / "new.csv").exit_code, (tmp_path / "new.csv").exists()) == (2, False)
+
+
+def test_the_up_axis_stays_with_its_one_file_and_the_folders_options_do_not(recording, tmp_path):
+    source = samples.decimal_commas(recording, tmp_path)
+    samples.save(tmp_path / "kinecue.toml", ['time-unit = "ms"'])
+    convert(source, "-o", tmp_path / "out" / "a.csv", "--up", "+z"), convert(source, "-o", tmp_path / "out" / "b.csv")
+    found = [read(tmp_path / "out" / name) for name in ("a.csv", "b.csv")]
+    assert [(each.up, round(each.fps)) for each in found] == [("+z", 30), ("+y", 30)]
 
 
 def test_an_unknown_rate_is_asked_for_and_nothing_is_written(recording, tmp_path):

@@ -34,9 +34,11 @@ SAME = {
     "BORIS's aggregated events": "Subject,Behavior,Behavior type,Start (s),Stop (s),Duration (s)\n"
     "A,wave,STATE,0.5,1.2,0.7\nA,saluté,STATE,62,63.4,1.4\n",
     "BORIS's offset before its starts and stops": "Time offset (s),Behavior,Start (s),Stop (s)\n"
-    "70,wave,0.5,1.2\n70,saluté,62,63.4\n",
+    "70,wave,70.5,71.2\n70,saluté,132,133.4\n",
     "BORIS's offset before its events": "Time offset (s),Behavior,Behavior type,Time\n"
     "0,wave,START,0.5\n0,wave,STOP,1.2\n0,saluté,START,62\n0,saluté,STOP,63.4\n",
+    "BORIS's offset above its events": "Time offset (s),-0.5\nTime,Behavior,Status\n"
+    "0,wave,START\n0.7,wave,STOP\n61.5,saluté,START\n62.9,saluté,STOP\n",
     "a row for each frame": "frame,label\n" + "".join(f"{i},{name}\n" for i, name in enumerate(BY_FRAME)),
     "a row for each frame's time": "time,label\n" + "".join(f"{i / 10},{name}\n" for i, name in enumerate(BY_FRAME)),
     "explicit background": CLEAN + "Background,2,3\nidle,3,4\n",
@@ -104,6 +106,10 @@ def test_labels_in_json(save, document):
         ("label,start_frame,end_frame\nwave,1,2\n", "count frames.*--fps"),
         ("Was,Von,Bis\nwave,1,2\n", "--columns label=NAME,start=NAME,end=NAME"),
         ("1,10,50\n", "no header"),
+        ("1.0\tabc\twave\n3.0\t4.0\tjump\n", "line 1: its end 'abc' is not a number"),
+        ("1.0\t2.0\twave\n3.O\t4.0\tjump\n", "line 2: its start '3.O' is not a number"),
+        ("1.0\t2.x\twave\n", "line 1: its end '2.x' is not a number"),
+        ("1.x\t2.0\twave\n", "line 1: its start '1.x' is not a number"),
         ("Time,Behavior,Status\n1,wave,START\n", "line 2: 'wave' starts and never stops"),
         ("Begin Time - msec,End Time - msec,arms,legs\n1,2,wave,\n", "--tier arms or legs"),
     ],

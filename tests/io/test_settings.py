@@ -9,7 +9,7 @@ from kinecue import KinecueError, read, read_labels
 from kinecue.cli.main import main
 from kinecue.core.questions import Question
 from kinecue.io.options import ReadOptions
-from kinecue.io.settings import mark_own, set_options
+from kinecue.io.settings import mark_own, rename, set_options
 from kinecue.results.inspection import inspect
 from kinecue.takes.discovery import find_takes, load_takes
 
@@ -72,7 +72,7 @@ def test_a_question_is_answered_by_writing_its_option_and_comments_stay(save, tm
     with pytest.raises(Question, match=r"fps = 30 to kinecue\.toml") as asked:
         read(path)
     question = pickle.loads(pickle.dumps(asked.value))
-    set_options(question.path, only=True, **{question.option: 25})
+    set_options(question.path, only=True, **{question.option: "25"})
     set_options(tmp_path, fps=10, min_confidence=0.5)
     assert (round(read(path).fps), round(read(save(UNTIMED, "b.csv")).fps)) == (25, 10)
     assert all(words in toml.read_text() for words in ("# Filmed in May.", "# Mine.", "min-confidence = 0.5"))
@@ -84,6 +84,8 @@ def test_what_a_folder_says_of_other_formats_spares_our_own_files(save, tmp_path
     set_options(tmp_path, time_unit="ms", up="+y")
     mark_own(path, "-x")
     assert (read(path).times[1], read(path).up) == (0.04, "-x")
+    rename(path, moved := path.rename(tmp_path / "new.csv"))
+    assert read(moved).up == "-x"
 
 
 @pytest.mark.parametrize("text", [TIMED, "0,1,2,3,4\n0.04,1,2,3,4\n"])

@@ -106,6 +106,7 @@ def timed(name, times):
         ("time", ["23:59:59.960", "00:00:00.000", "00:00:00.040"], {}),
         ("Time", ["2024-02-29T10:00:00.98Z", "2024-02-29T10:00:01.02Z", "2024-02-29T10:00:01.06Z"], {}),
         ("time", ["1:02.5", "1:02.54", "1:02.58"], {}),
+        ("time", [0, 400_000, 800_000], {"fps": 25}),
         ("Frame#", [7, 9, 11], {"fps": 50}),
         ("time", [0, 1, 2], {"fps": 25}),
         ("time", [0.0, 1.0, 2.0], {"fps": 25}),
@@ -124,6 +125,8 @@ def test_time_in_any_unit_becomes_seconds_from_the_first_frame(save, parser, nam
     ("text", "message"),
     [
         (timed("frame", [0, 1, 2]), "--fps"),
+        (timed("time", [0.0, 1.0, 2.0]), "--fps.*--time-unit"),
+        (timed("timestamp", [0, 50_000, 100_000]), "--time-unit us or ticks"),
         (timed("time", [0, 100_000, 200_000]), "--time-unit us or ticks"),
         (timed("time", ["10:00:01"] * 20 + ["10:00:02"] * 20), "--fps"),
         (timed("time", [45000 + frame / 25 / 86400 for frame in range(3)]), "--time-unit s, min or days"),
@@ -256,11 +259,13 @@ def test_a_fault_in_a_late_piece_has_its_line(save, parser, monkeypatch):
         read(save(text))
 
 
-def test_a_quick_move_under_a_rounded_clock_makes_no_second_body(save):
-    rows = (f"{frame // 3 / 10},{0.1 * (frame > 15)},1,{0.1 * (frame > 15)},2\n" for frame in range(30))
+def test_poses_are_not_lost_to_a_rounded_clock_and_a_quick_move_makes_no_second_body(save):
+    rows = (f"{i // 3 / 10},{0.1 * (i > 15)},1,{0.1 * (i > 15)},{2 + i / 1000}\n" for i in range(30))
     path = save(HEADER + "\n" + "".join(rows))
-    with pytest.warns(KinecueWarning, match="Left out 20 such rows.*time=none"):
-        assert read(path).bodies == ["0"]
+    with pytest.raises(KinecueError, match=r"20 poses .* would be lost.*time=none"):
+        read(path)
+    with pytest.warns(KinecueWarning, match="Left out 20 rows"):
+        assert read(path, time_unit="s").bodies == ["0"]
     assert len(read(path, columns="time=none", fps=30).times) == 30
 
 
@@ -269,7 +274,7 @@ def test_a_quick_move_under_a_rounded_clock_makes_no_second_body(save):
     [
         (",Ada:C7,,Ada:LFHD,\nTime,X,Y,X,Y\ns,mm,mm,mm,mm", ("c7", "lfhd")),
         ("time,Bo:C7_x,Bo:C7_y,Bo:LFHD_x,Bo:LFHD_y", ("c7", "lfhd")),
-        ("time,Ada:C7_x,Ada:C7_y,Bo:C7_x,Bo:C7_y", ("ada_c7", "bo_c7")),
+        ("time,Ada:C7_x,Ada:C7_y,Bat:tip_x,Bat:tip_y", ("ada_c7", "bat_tip")),
     ],
 )
 def test_the_performers_name_is_no_part_of_a_markers(save, header, joints):

@@ -37,7 +37,7 @@ def recordings(draw):
 @given(recordings())
 def test_a_recording_survives_a_round_trip(tmp_path, recording):
     write_recording(recording, tmp_path / "a.csv")
-    found = read(tmp_path / "a.csv")
+    found = read(tmp_path / "a.csv", time_unit="s")
     assert (found.layout, sorted(found.bodies)) == (recording.layout, sorted(recording.bodies))
     np.testing.assert_array_equal(found.times, recording.times)
     for body in recording.bodies:
@@ -62,7 +62,7 @@ def segments(draw):
 def test_labels_survive_a_round_trip(tmp_path, write, name, segments):
     assume(all(name == usual for name, usual in usual_spellings(each.label for each in segments).items()))
     write(segments, tmp_path / name)
-    assert read_labels(tmp_path / name) == sorted(segments)
+    assert read_labels(tmp_path / name, label_unit="s") == sorted(segments)
 
 
 def test_no_cell_is_a_formula_to_a_spreadsheet(tmp_path):

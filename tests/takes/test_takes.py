@@ -1,10 +1,14 @@
 import json
+import os
+import re
+import unicodedata
 
 import pytest
 
 from kinecue import KinecueError, KinecueWarning, Segment
 from kinecue.io import write_elan
 from kinecue.io.options import ReadOptions
+from kinecue.results.inspection import inspect
 from kinecue.takes.discovery import find_recordings, find_takes, load_takes
 from tests.io import samples
 
@@ -65,6 +69,8 @@ TWO_BODIES = "time,body,head_x,head_y,neck_x,neck_y\n" + "".join(
 def test_labels_that_name_nobody_go_to_who_moves_unless_actor_says(take):
     with pytest.warns(KinecueWarning, match="They go to body busy"):
         assert take(WAVE, TWO_BODIES).recording.bodies == ["busy"]
+    with pytest.raises(KinecueError, match=r"several bodies move.*--actor still or busy"):
+        take(WAVE, re.sub(r"(?m)^([\d.]+),still,1,", lambda row: f"{row[1]},still,{float(row[1]) * -9},", TWO_BODIES))
     assert take(WAVE, TWO_BODIES, actor="still").segments == (Segment(1, 2, "wave", "still"),)
     with pytest.raises(KinecueError, match=r"has no body 'ada'\. It has still, busy"):
         take(WAVE, TWO_BODIES, actor="ada")
@@ -107,6 +113,7 @@ def test_one_export_serves_the_recordings_that_it_names(save, tmp_path):
         save(HEADER + "\n" + "".join(f"{i / 30},1,2,3,4\n" for i in range(100)), f"{name}.csv")
     tasks = [samples.label_studio_task([Segment(1, 2, name)], f"{name.upper()}.mp4") for name in "ba"]
     save(json.dumps(tasks), "project-3.json")
+    save("label-fps = 30", "kinecue.toml")
     with pytest.warns(KinecueWarning, match="c.csv: no labels file"):
         assert [spans(each) for each in load_takes(tmp_path)] == [[("a", 1, 2)], [("b", 1, 2)]]
 
@@ -166,4 +173,89 @@ def test_labels_that_cannot_be_read_are_not_said_to_be_absent(save, tmp_path, na
 
 def test_a_spreadsheet_beside_its_export_is_passed_over(save, tmp_path):
     save(TEN_SECONDS), save(WAVE, "take.labels.csv"), save(b"PK", "take.labels.xlsx")
-    assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]
+    with pytest.warns(KinecueWarning, match="xlsx: passed over"):
+        assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]
+
+
+def test_own_labels_replace_an_older_file_which_is_then_named(save, tmp_path):
+    save(TEN_SECONDS), save(WAVE, "take.labels.csv"), write_elan([], tmp_path / "take.eaf")
+    os.utime(tmp_path / "take.eaf", (1e9, 1e9))
+    with pytest.warns(KinecueWarning, match=r"take\.eaf: passed over"):
+        assert [spans(take) for take in load_takes(tmp_path)] == [[("wave", 1, 2)]]
+
+
+def test_a_namesake_of_a_csv_file_is_a_take_if_it_has_labels_of_its_own(save, tmp_path):
+    save(TEN_SECONDS), save(TEN_SECONDS, "take.tsv"), save(WAVE, "take.labels.csv"), save("", "take.tsv.labels.csv")
+    assert [len(take.segments) for take in load_takes(tmp_path)] == [1, 0]
+
+
+def test_every_file_that_is_passed_over_is_named(save, tmp_path):
+    save(TEN_SECONDS, "licence plate.csv"), save(WAVE, "licence plate.labels.csv")
+    save("?", "take2.h5"), save(WAVE, "tkae3.txt"), save("?", "README.md"), save("?", "model.onnx")
+    for find in (find_recordings, find_takes):
+        with pytest.warns(KinecueWarning, match=r"^\S*take2\.h5, \S*tkae3\.txt: passed over"):
+            assert len(find(tmp_path)) == 1
+
+
+def test_a_take_outside_the_splits_is_named(save, tmp_path):
+    for name in ("train/a", "test/b", "c"):
+        save(TEN_SECONDS, f"{name}.csv"), save(WAVE, f"{name}.labels.csv")
+    with pytest.warns(KinecueWarning, match=r"c\.csv: in neither train/ nor test/"):
+        find_takes(tmp_path)
+
+
+@pytest.fixture
+def namesakes(save, tmp_path):
+    save(TEN_SECONDS, "ada/take.csv"), save(TEN_SECONDS, "bo/take.csv")
+    return tmp_path
+
+
+def test_takes_of_one_name_are_told_apart_by_their_folders(save, namesakes):
+    labels = save("recording,label,start,end\nx/ada/take.mp4,wave,1,2\nbo\\take,jump,3,4\n", "all.csv")
+    save("recording,subject\nada/take.csv,Ada\nbo/take.csv,Bo\n", "subjects.csv")
+    takes = load_takes(namesakes, options=ReadOptions.of(labels=labels))
+    assert [(take.subject, spans(take)) for take in takes] == [("Ada", [("wave", 1, 2)]), ("Bo", [("jump", 3, 4)])]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("subjects.csv", "recording,subject\ntake,Ada\n"),
+        ("subjects.csv", "recording,subject\ntake,Ada\ntake,Bo\n"),
+        ("labels/all.csv", "recording,label,start,end\ntake,wave,1,2\n"),
+        ("labels/take.csv", WAVE),
+    ],
+)
+def test_a_name_that_fits_two_takes_is_refused(save, namesakes, name, text):
+    save(text, name)
+    if name == "subjects.csv":
+        save(WAVE, "ada/take.labels.csv"), save(WAVE, "bo/take.labels.csv")
+    with pytest.raises(KinecueError, match="folder"):
+        find_takes(namesakes)
+
+
+def test_the_labels_of_one_take_are_not_laid_over_the_others(save, namesakes):
+    save(TEN_SECONDS, "ada/other.csv")
+    options = ReadOptions.of(labels=save("recording,label,start,end\nada/take,wave,1,2\n", "all.csv"))
+    with pytest.warns(KinecueWarning, match="no labels file"):
+        assert [source.path for source in find_takes(namesakes, options=options)] == [namesakes / "ada/take.csv"]
+
+
+def test_two_uploads_of_one_name_are_not_merged(save, tmp_path):
+    save(TEN_SECONDS), save(json.dumps([samples.label_studio_task([Segment(1, 2, name)]) for name in "ab"]), "x.json")
+    with pytest.raises(KinecueError, match=r"any of task 1/take\.mp4, task 2/take\.mp4"):
+        load_takes(tmp_path)
+
+
+def test_spellings_that_differ_between_files_and_their_names_are_one(save, tmp_path):
+    for name, label in [("é", "saluté"), ("b", "saluté"), ("c", "Salute\u0301.")]:
+        save(TEN_SECONDS, f"{name}.csv")
+        save(WAVE.replace("wave", label), unicodedata.normalize("NFD", f"{name}.labels.csv"))
+    assert inspect(tmp_path)["classes"] == {"saluté": 3}
+
+
+def test_a_label_column_is_read_for_each_of_many_bodies(save):
+    rows = (f"{i / 10},b{i // 2},1,2,3,4,{'ab'[i % 2]}\n" for i in range(4000))
+    path = save("time,body,head_x,head_y,neck_x,neck_y,label\n" + "".join(rows))
+    (take,) = load_takes(path, options=ReadOptions.of(background="a"))
+    assert (len(take.segments), take.segments[7].body) == (2000, "b7")

@@ -17,11 +17,18 @@ if TYPE_CHECKING:
 @click.command("convert")
 @click.argument("paths", nargs=-1, required=True, type=Path, metavar="PATH...")
 @click.option("-o", "--output", required=True, type=Path, metavar="OUT", help="A .csv or .eaf file, or a folder.")
+@click.option("--overwrite", is_flag=True, help="Replace recordings and labels that are there already.")
 @job_options
 @reading_options
 @label_options
 def command(
-    paths: tuple[Path, ...], output: Path, jobs: int, cluster: str | None, resume: str | None, **stated: Any
+    paths: tuple[Path, ...],
+    output: Path,
+    overwrite: bool,
+    jobs: int,
+    cluster: str | None,
+    resume: str | None,
+    **stated: Any,
 ) -> None:
     """Save recordings as Kinecue's own CSV, with their labels beside them. Prints the files written.
 
@@ -29,6 +36,7 @@ def command(
     done. One file of labels or detections becomes OUT.csv, or OUT.eaf for ELAN.
     """
     from kinecue.io.options import ReadOptions
+    from kinecue.io.settings import mark_own
     from kinecue.jobs.executor import Executor, Task
     from kinecue.takes.conversion import convert, labels_of
 
@@ -40,10 +48,14 @@ def command(
         source = sources.get(path)
         inputs = path, source and source.labels, *options.at(path).files
         outputs = (target, target.with_suffix(".labels.csv")) if source else (target,)
-        tasks.append(Task(str(path), convert, (path, target, options.at(path), source), inputs, outputs))
+        tasks.append(Task(str(path), convert, (path, target, options.at(path), source, overwrite), inputs, outputs))
     executor = Executor(jobs, cluster, resume or (None if to_file else output / ".kinecue"))
     failures: list[str] = []
-    written = [file for result in successes(executor, tasks, "Converting", failures) for file in result.value]
+    written = []
+    for result in successes(executor, tasks, "Converting", failures):
+        for file, unsaid in result.value.items():
+            mark_own(Path(file), **unsaid)
+            written.append(file)
     emit([printable(file) for file in written])
     finish(failures, len(tasks))
 

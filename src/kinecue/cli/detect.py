@@ -73,8 +73,12 @@ def command(
     for name, value, *_ in successes(executor, detection_tasks(opened, paths, reading, scores), stage, failures):
         segments = [Segment(**fields) for fields in value]
         if files:
+            from kinecue.io.settings import mark_own
+            from kinecue.takes.conversion import save_labels
+
             try:
-                detections.save_labels(segments, files[name], overwrite)
+                save_labels(segments, files[name], overwrite)
+                mark_own(files[name])
             except KinecueError as error:
                 failures.append(str(error))
         if style == "table":

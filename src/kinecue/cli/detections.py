@@ -50,19 +50,3 @@ def label_files(recordings: Sequence[Path], folder: Path, elan: bool) -> dict[st
         if (owner := owners.setdefault(str(file).casefold(), path)) != path:
             raise KinecueError(f"{owner} and {path} would both be labelled in {file}. Rename one, or run them apart.")
     return files
-
-
-def save_labels(segments: Sequence[Segment], file: Path, overwrite: bool) -> None:
-    """A file that exists may hold hours of someone's work. It stays, and is an error unless it says the same."""
-    from tempfile import TemporaryDirectory
-
-    from kinecue.io import read_labels, write_elan, write_labels
-
-    write = write_elan if file.suffix == ".eaf" else write_labels
-    if overwrite or not file.exists():
-        write(segments, file)
-        return
-    with TemporaryDirectory() as folder:
-        write(segments, fresh := Path(folder, file.name))
-        if read_labels(fresh) != read_labels(file):
-            raise KinecueError(f"{file}: it holds other labels, so it is kept. Give another -o, or --overwrite.")

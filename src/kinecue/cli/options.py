@@ -16,7 +16,7 @@ def _with[Command: Callable[..., Any]](names: tuple[str, ...], command: Command)
         flag, takes = name.replace("_", "-"), OPTIONS[name]["takes"]
         spelling = f"--{flag}/--no-{flag}" if takes == "FLAG" else f"--{flag}"
         kind = {"AMOUNT": float, "NUMBER": float, "COUNT": int, "FLAG": bool}.get(takes, str)
-        shown = {"metavar": takes.removesuffix("S"), "help": OPTIONS[name]["help"]}
+        shown = {"metavar": {"NAMES": "NAME", "TIMES": "UNIT"}.get(takes, takes), "help": OPTIONS[name]["help"]}
         command = click.option(spelling, type=kind, default=None, multiple=takes == "NAMES", **shown)(command)
     return command
 

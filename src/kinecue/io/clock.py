@@ -12,6 +12,8 @@ from kinecue.io.text.cells import words
 
 USUAL_RATES = (4.5, 130.0)
 """Frames a second. A unit is inferred only if it is the one that puts the rate in this range."""
+_CAPTURE_RATE = 245.0
+"""Motion capture commonly runs up to this rate, so a unit that gives it is a rival: ticks at 200 are µs at 20."""
 SHORTEST_STEP = 1 / 1500
 """Seconds. A clock with shorter steps is more likely to count minutes, or days as a spreadsheet does."""
 _UNIT_WORDS = {
@@ -56,32 +58,32 @@ class Pace(NamedTuple):
     """In doubt: the units that it may have."""
 
 
-def pace(name: str, clock: np.ndarray, options: ReadOptions, *, whole: bool) -> Pace:
-    """The unit of a time column, from the user, its name or its steps. `whole`: it is written without decimals."""
+def pace(name: str, clock: np.ndarray, options: ReadOptions) -> Pace:
+    """The unit of a time column, from the user, its name or its steps."""
     steps, stated = np.diff(clock), split_unit(name)[1]
     step = float(median(steps[steps > 0])) if (steps > 0).any() else 0.0
     # Such numbers jump at every minute, and 64-bit floats cannot hold their last digit.
     if len(clock) > 1 and 1.9e16 < clock[0] < 2.2e16 and step < 1000:
         return Pace(math.nan, f"{name!r} holds dates as YYYYMMDDHHMMSSfff, and not like 2024-01-05 12:30:59.967.")
     unit = options.time_unit or (stated != "frames" and stated)
-    units = [unit] if unit else _fitting_units(name, clock, step, options.fps, whole)
+    units = [unit] if unit else _fitting_units(name, clock, step, options.fps)
     if len(units) == 1:
         return Pace(TIME_UNITS[units[0]], f"time is {name!r}, in {units[0]}")
     doubt = f"{name!r} goes up in steps of {step:g}, in an unknown unit." + " Frames need --fps." * (not units)
-    return Pace(math.nan, doubt, tuple(units or TIME_UNITS))
+    return Pace(math.nan, doubt, tuple(units or sorted(TIME_UNITS, key=lambda unit: unit != "frames")))
 
 
-def _fitting_units(name: str, clock: np.ndarray, step: float, fps: float | None, whole: bool) -> list[str]:
+def _fitting_units(name: str, clock: np.ndarray, step: float, fps: float | None) -> list[str]:
     if 0 < step < 1 / 60 and {"min", "mins", "minutes"} & set(words(name)):
         return ["min"]
     if 0 < step < SHORTEST_STEP:
         return ["s", "min", "days"]
-    # A count of frames that went through a table of floats: 0.0, 1.0, 2.0.
-    whole = whole or bool((clock % 1 == 0).all() and fps)
+    whole = bool((clock % 1 == 0).all())  # A count of frames may have gone through a table of floats: 0.0, 1.0, 2.0.
     if step < 1 / USUAL_RATES[0] or (step <= 2 and not whole):
         return ["s"]
     scales = {unit: scale for unit, scale in TIME_UNITS.items() if scale}
     fitting = [unit for unit, scale in scales.items() if USUAL_RATES[0] <= scale / step <= USUAL_RATES[1]]
+    fitting += [unit for unit, scale in scales.items() if fitting and USUAL_RATES[1] < scale / step <= _CAPTURE_RATE]
     if len(fitting) != 1 and fps:
         fitting = [unit for unit, scale in scales.items() if abs(math.log10(scale / step / fps)) < 0.3]
         fitting = fitting or (["frames"] if whole and step < 8 else [])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinecue.core.errors import KinecueError, warn
+from kinecue.core.errors import KinecueError
 from kinecue.core.questions import ask
 from kinecue.core.skeletons.anatomy import standard_name
 from kinecue.core.skeletons.layout import Layout
@@ -17,6 +17,14 @@ from kinecue.io.poses import Poses
 
 MAX_JOINTS = 2000
 MEDIAPIPE = ("mediapipe-pose", "mediapipe-hand")
+_OWNED = (
+    r"(?P<body>.+):(?P<joint>.+)",
+    r"(?P<joint>.*\D)[\W_](?P<body>\d+)",
+    *(rf"(?P<body>[^\W_]+(?:[\W_][^\W_]+){{{more}}})[\W_](?P<joint>.+)" for more in (0, 1)),
+)
+_BODY_NAME = re.compile(r"(?i)(person|body|player|subject|individual|animal|mouse|track)[\W_]?\d+")
+_SINGLE = re.compile(r"(?i)nose|snout|head|pelvis|tail[\W_]?base|spine[\W_]?base")
+_NO_BODY = re.compile(r"(?i)(^|[\W_])(left|right|l|r)($|[\W_])")
 
 
 class Joints(NamedTuple):
@@ -25,9 +33,18 @@ class Joints(NamedTuple):
     places: list[int]
     """Where each of the file's joints goes on the joint axis."""
     size: int
+    bodies: tuple[tuple[str, list[int]], ...] = ()
+    """Where a row holds several bodies: each one's name, and which of the row's joints are its own."""
 
     def arrange(self, poses: Poses) -> Poses:
         """Poses with the file's joints, as poses with the layout's."""
+        if self.bodies:
+            names, own = zip(*self.bodies, strict=True)
+            rows, joints = np.arange(len(poses.clock)).repeat(len(names)), np.tile(own, (len(poses.clock), 1))
+            confidence = None if poses.confidence is None else poses.confidence[rows[:, None], joints]
+            split, ids = poses.joints[rows[:, None], joints], np.tile(names, len(poses.clock))
+            poses = poses._replace(joints=poses.joints[:, :0], confidence=None).rows(rows)
+            poses = poses._replace(joints=split, confidence=confidence, ids=ids)
         if self.places == list(range(self.size)):
             return poses._replace(layout=self.layout)
 
@@ -47,13 +64,17 @@ def identify(
     count = len(names)
     if count > MAX_JOINTS:
         raise KinecueError(f"{path}: it has {count} joints, and the limit is {MAX_JOINTS}.")
+    whole = given_layout(options.layout)
+    if (bodies := bodies_in(names)) and not (whole and len(whole.joints) == count):
+        joints = list(next(iter(bodies.values())))
+        own = tuple((body, [places[joint] for joint in joints]) for body, places in bodies.items())
+        return identify(joints, dims, path, options, tool)._replace(bodies=own)
     numbered = [re.fullmatch(r"(\D*)(\d{1,4})(?:\.0)?", name) for name in names]
     numbers = [int(match[2]) for match in numbered if match]
     if len(set(numbers)) < count or len({match[1].lower() for match in numbered if match}) > 1:
         return Joints(layout_from_names(_bare(names)), list(range(count)), count)
     ranks = np.argsort(np.argsort(numbers)).tolist()
     complete = min(numbers) <= 1 and max(numbers) - min(numbers) == count - 1
-    whole = given_layout(options.layout)
     if whole is None and tool == MEDIAPIPE and not complete and max(numbers) > 20:
         whole = get_layout("mediapipe-pose")
     if whole and max(numbers) < len(whole.joints) > count and (not complete or whole.name in tool):
@@ -63,6 +84,26 @@ def identify(
     if whole or (complete and layouts_with(count, dims)):
         return Joints(tool or None, ranks, count)
     return Joints(layout_from_names([name for _, name in sorted(zip(numbers, names, strict=True))]), ranks, count)
+
+
+def bodies_in(names: Sequence[str]) -> dict[str, dict[str, int]]:
+    """For `Ada:head`, `mouse1_nose` or `Nose_1`: each body's joints, and their places. Empty if there is one body."""
+    if all(map(standard_name, names)) and ":" not in "".join(names):
+        return {}
+    for pattern in _OWNED:
+        bodies: dict[str, dict[str, int]] = {}
+        for place, match in enumerate(re.fullmatch(pattern, name[:200]) for name in names):
+            if not match:
+                break
+            bodies.setdefault(match["body"], {})[match["joint"]] = place
+        sets = {frozenset(joints) for joints in bodies.values()}
+        if len(bodies) > 1 and len(sets) == 1 and len(joints := sets.pop()) * len(bodies) == len(names):
+            # A body has two wrists and three spine joints, but only one nose.
+            named = pattern == _OWNED[0] or all(map(_BODY_NAME.fullmatch, bodies))
+            proven = named or any(map(_SINGLE.fullmatch, joints))
+            if proven and len(joints) > 1 and not any(map(_NO_BODY.search, bodies)):
+                return bodies
+    return {}
 
 
 def _bare(names: Sequence[str]) -> Sequence[str]:
@@ -113,8 +154,9 @@ def values_of(points: np.ndarray, path: Path) -> str | None:
     if size == 3:
         if are_pixels_and_scores(seen):
             return "xyc"
-        if scores.all() and points.shape[1] == 17:
-            warn(f"{path}: each joint's third value is read as z. If it is a score, give --columns each=xyc.")
+        if (low >= 0).all() and (high <= 1.1).all() and points.shape[1] in (17, 18, 26):
+            problem = "each joint's third value lies between 0 and 1, as its x and y do. It may be a score or a z."
+            raise ask(path, problem, "columns", ["each=xyc", "each=yxc", "each=xyz"])
         return "xyz"
     if size == 4:
         return "xyzc" if scores[3] else "cxyz" if scores[0] else None

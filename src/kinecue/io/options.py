@@ -16,7 +16,12 @@ from kinecue.io.registry import LABELS, RECORDINGS
 
 TIME_UNITS = {"s": 1.0, "ms": 1e3, "us": 1e6, "ticks": 1e7, "ns": 1e9, "min": 1 / 60, "days": 1 / 86400, "frames": None}
 """How many of each make a second."""
-CHOICES = {"UNIT": tuple(TIME_UNITS), "FORMAT": (*RECORDINGS, *LABELS)}
+CHOICES = {
+    "UNIT": tuple(TIME_UNITS),
+    "TIMES": (*TIME_UNITS, "min.sec"),
+    "ZERO": ("first-frame", "clock"),
+    "FORMAT": (*RECORDINGS, *LABELS),
+}
 
 
 def _option(takes: str, meaning: str) -> Any:
@@ -37,7 +42,7 @@ class ReadOptions:
     time_unit: str | None = _option("UNIT", "The unit of the time column: s, ms, us, ticks, ns, min, days or frames.")
     up: str | None = _option("AXIS", "The axis that points up: +y, -y, +z, ...")
     min_confidence: float | None = _option("NUMBER", "Treat joints with a lower confidence or state as missing.")
-    mirror: bool = _option("FLAG", "A video shows its performer as in a mirror.")
+    mirror: bool = _option("FLAG", "The camera shows its performer as in a mirror.")
     pose_model: StrPath | None = _option("FILE", "The MediaPipe model that finds poses in a video.")
     hand_model: StrPath | None = _option("FILE", "The MediaPipe model that finds hands in a video.")
     people: int | None = _option("COUNT", "How many people to follow in a video or webcam. Default: 1.")
@@ -46,7 +51,10 @@ class ReadOptions:
     tier: tuple[str, ...] = _option("NAMES", "The ELAN tier, BORIS subject or task. Repeatable.")
     background: tuple[str, ...] = _option("NAMES", "A label that means idle. Repeatable.")
     actor: str | None = _option("BODY", "Who performs labels that name nobody. Default: who moves most.")
-    label_unit: str | None = _option("UNIT", "The unit of label times, where the table does not say.")
+    label_unit: str | None = _option("TIMES", "The unit of label times: as for --time-unit, or min.sec.")
+    label_fps: float | None = _option("AMOUNT", "Frames a second of a labelling tool that counts frames of its own.")
+    label_origin: str | None = _option("ZERO", "Where label times start: first-frame, or the recording's clock.")
+    label_offset: float | None = _option("NUMBER", "Seconds to add to label times, in place of the tool's offset.")
     point_duration: float | None = _option("AMOUNT", "Seconds that a label at one instant covers. Default: 0.5.")
     model_layout: Layout | None = None
     """The joints of the model at hand, which choose a video's tracker."""
@@ -86,7 +94,7 @@ def _checked(name: str, value: Any) -> Any:
         case "AMOUNT" | "NUMBER", Real() if value is not True and math.isfinite(value):
             if takes == "NUMBER" or float(value) > 1e-6:
                 return value
-        case "UNIT" | "FORMAT", str() if value.lower() in CHOICES[takes]:
+        case _, str() if value.lower() in CHOICES.get(takes, ()):
             return value.lower()
         case "COUNT", Integral() if value is not True and int(value) > 0:
             return int(value)

@@ -20,6 +20,7 @@ from kinecue.io.options import NOTHING_STATED, ReadOptions
 from kinecue.io.recordings.assembly import Reading
 from kinecue.io.recordings.reading import examine
 from kinecue.io.registry import is_recording
+from kinecue.io.text.cells import usual_spellings
 from kinecue.takes.discovery import find_recordings, find_takes
 from kinecue.takes.overlaps import without_overlaps
 from kinecue.takes.pairing import Pairing
@@ -121,10 +122,10 @@ def _take(source: TakeSource, reading: Reading) -> Facts:
 def _labels(path: Path, options: ReadOptions) -> Facts:
     labels, unknown = load_labels(path, options), {}
     labels = without_background(labels, options) + [label for label in labels if not label.name]
-    if any(label.in_frames for label in labels) and not options.fps:
+    if any(label.in_frames for label in labels) and not (options.fps or options.label_fps):
         unknown["fps"] = f"{path}: its times are frame numbers. They take their rate from the recording, or from --fps."
     else:
-        labels = in_seconds(labels, options.fps)
+        labels = in_seconds(labels, path, options)
         if len({(label.tier, label.recording) for label in labels}) == 1:
             without_overlaps(labels)  # For its warning.
     return {
@@ -159,4 +160,5 @@ def _folder(path: Path, options: ReadOptions) -> Facts:
             facts = {"error": str(error)}
         entries.append({"path": str(recording)} | {k: v for k, v in facts.items() if k not in ("joints", "first_pose")})
         classes.update(facts.get("classes", {}))
-    return {"format": "folder", "recordings": entries, "classes": dict(sorted(classes.items()))}
+    usual = usual_spellings(classes.elements())
+    return {"format": "folder", "recordings": entries, "classes": _classes(map(usual.__getitem__, classes.elements()))}

@@ -1,28 +1,34 @@
 """Who performs a take's labels."""
 
+from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
+from kinecue.core.questions import ask
 from kinecue.core.recording import DEFAULT_BODY, Recording
 from kinecue.io.labels.label import Label
 from kinecue.io.options import ReadOptions
 from kinecue.io.text.files import listed
 
+_RIVAL = 0.6
+"""A body that moves this much, as a share of the chosen one, may as well be the performer."""
+
 
 def with_bodies(labels: list[Label], recording: Recording, options: ReadOptions) -> list[Label]:
-    bodies, named = recording.bodies, {label.body for label in labels}
+    bodies, named = dict.fromkeys(recording.bodies), {label.body for label in labels}
     if labels and not bodies:
         raise KinecueError(f"{recording.name}: it has labels, but no frame has a body.")
-    if bodies == [DEFAULT_BODY] and len(named - {""}) <= 1:
+    if list(bodies) == [DEFAULT_BODY] and len(named - {""}) <= 1:
         return [label._replace(body=DEFAULT_BODY) for label in labels]
     labels = [label._replace(body=label.body or options.actor or "") for label in labels]
     for label in labels:
         if label.body and label.body not in bodies:
             raise KinecueError(f"{label.place}: {recording.name} has no body {label.body!r}. It has {listed(bodies)}.")
     unnamed = [label for label in labels if not label.body]
-    actors = choose_actors(recording, unnamed) if len(bodies) > 1 else bodies * len(unnamed)
+    actors = _choose_actors(recording, unnamed) if len(bodies) > 1 else list(bodies) * len(unnamed)
     if unnamed and len(bodies) > 1:
         warn(
             f"{recording.name}: it has bodies {listed(bodies)} and labels that name none. They go to body "
@@ -32,22 +38,27 @@ def with_bodies(labels: list[Label], recording: Recording, options: ReadOptions)
     return [label if label.body else label._replace(body=next(chosen)) for label in labels]
 
 
-def choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
+def _choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
     """For each label, the body that moves the most over all the labels, among those present for most of this one."""
     spans = np.searchsorted(recording.times, [(label.start, label.end) for label in labels]).reshape(-1, 2)
-    motion: dict[str, float] = {}
-    presence: list[dict[str, int]] = []
+    overall: Counter[str] = Counter()
+    motions: list[dict[str, float]] = []
     for first, stop in spans:
-        part = recording.slice(first, stop)
-        presence.append({})
-        for body in part.bodies:
-            frames, joints = part.track(body)
-            presence[-1][body] = len(frames)
-            # The range that joints cover, unlike the length of their path, does not reward a tracker's jitter.
-            motion[body] = motion.get(body, 0.0) + float(np.nansum(np.fmax.reduce(joints) - np.fmin.reduce(joints)))
-    overall = max(motion, key=motion.__getitem__, default=recording.bodies[0])
-    present = ([body for body, count in seen.items() if count > max(seen.values()) / 2] for seen in presence)
-    return [max(bodies, key=motion.__getitem__, default=overall) for bodies in present]
+        tracks = list(recording.slice(first, stop).tracks())
+        longest = max((len(frames) for _, frames, _ in tracks), default=0)
+        # The range that joints cover, unlike the length of their path, does not reward a tracker's jitter.
+        motion = {body: float(np.nansum(np.fmax.reduce(at) - np.fmin.reduce(at))) for body, _, at in tracks}
+        overall.update(motion)
+        motions.append({body: motion[body] for body, frames, _ in tracks if len(frames) > longest / 2})
+    usual = max(overall, key=overall.__getitem__, default=recording.bodies[0])
+    actors = [max(motion, key=overall.__getitem__, default=usual) for motion in motions]
+    pairs = zip(motions, actors, strict=True)
+    close = [each for each, actor in pairs if sum(far > _RIVAL * each[actor] for far in each.values()) > 1]
+    # The benchmarks' makers label a scene, and their protocol has nobody to ask.
+    if len(close) > len(labels) / 3 and recording.format not in ("oad", "pku-mmd"):
+        problem = "its labels name no body, and several bodies move during them. Add a column `body`, or choose one."
+        raise ask(Path(recording.name), problem, "actor", dict.fromkeys(body for each in close for body in each))
+    return actors
 
 
 def only(recording: Recording, bodies: set[str]) -> Recording:

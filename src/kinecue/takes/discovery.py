@@ -6,20 +6,24 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kinecue.core.errors import KinecueError
+from kinecue.core.errors import KinecueError, warn
 from kinecue.core.files import StrPath
 from kinecue.core.recording import Take
+from kinecue.io.labels.recording_names import folded
 from kinecue.io.options import NOTHING_STATED, ReadOptions
-from kinecue.io.registry import is_recording
-from kinecue.io.text.files import readable
+from kinecue.io.registry import LABELS, format_of, is_recording
+from kinecue.io.text.files import listed, readable
 
 if TYPE_CHECKING:
     from kinecue.takes.source import TakeSource
 
 Paths = StrPath | Sequence[StrPath]
 _SIDE_FILE = re.compile(
-    r"\.labels\.\w+$|\.eaf$|^(subjects\.csv|licen[cs]e|readme|actionlabel|cross[-_](subject|view)|__macosx|~\$|\.)"
+    r"^(subjects\.csv|(licen[cs]e|readme)(\.\w+)?|actionlabel\.txt|cross[-_](subject|view).*|__macosx|~\$.*|\..*)$"
+    r"|\.(toml|onnx|html|md|pfsx)$|^(thumbs\.db|desktop\.ini)$"
 )
+"""What is no take, and need not be mentioned."""
+_LABELS_FILE = re.compile(r"\.labels\.\w+$|\.eaf$")
 
 
 def _each(paths: Paths) -> Iterator[Path]:
@@ -34,27 +38,53 @@ def natural(path: Path) -> list[str | int]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", path.name))]
 
 
-def _walk(path: Path, options: ReadOptions, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def _walk(path: Path, options: ReadOptions, passed: list[Path], above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The recordings in or at `path`. The other files of a folder are added to `passed`."""
     with readable(path):
         if not path.is_dir() or is_recording(path):
-            yield from [path] if path.is_dir() or not _SIDE_FILE.search(path.name.lower()) else []
+            name = path.name.lower()
+            yield from [path] if path.is_dir() or not (_SIDE_FILE.search(name) or _LABELS_FILE.search(name)) else []
             return
-        children = sorted(path.iterdir(), key=natural)
+        children = sorted((child for child in path.iterdir() if not _SIDE_FILE.search(child.name.lower())), key=natural)
     from kinecue.io.contents import holds_labels
 
     above |= {path.resolve()}  # A link may lead back up.
     for child in children:
-        wanted = child.resolve() not in above if child.is_dir() else is_recording(child)
-        if wanted and not _SIDE_FILE.search(child.name.lower()) and not holds_labels(child, options):
-            yield from _walk(child, options, above)
+        if child.is_dir():
+            yield from _walk(child, options, passed, above) if child.resolve() not in above else ()
+        elif is_recording(child) and not holds_labels(child, options):
+            yield child
+        else:
+            passed.append(child)
+
+
+def _mention(passed: list[Path], what: str) -> None:
+    if passed:
+        warn(
+            f"{listed(map(str, passed), 20)}: passed over, as {what}. To have one read, state its input-format in "
+            "kinecue.toml."
+        )
+
+
+def _nothing(paths: Paths, passed: list[Path]) -> KinecueError:
+    seen = f" Passed over: {listed(file.name for file in passed)}." * bool(passed)
+    return KinecueError(f"{', '.join(map(str, _each(paths)))}: there is no recording here.{seen}")
 
 
 def find_recordings(paths: Paths, options: ReadOptions = NOTHING_STATED) -> list[Path]:
-    """The recordings among `paths` and in their folders. Files of labels and subjects are skipped."""
-    found = [recording for path in _each(paths) for recording in _walk(path, options)]
+    """The recordings among `paths` and in their folders. Other files are named in a warning, unless they are labels."""
+    passed: list[Path] = []
+    found = list(dict.fromkeys(recording for path in _each(paths) for recording in _walk(path, options, passed)))
     if not found:
-        raise KinecueError(f"{', '.join(map(str, _each(paths)))}: there is no recording here.")
-    return list(dict.fromkeys(found))
+        raise _nothing(paths, passed)
+    if passed:
+        from kinecue.takes.pairing import labelled_name
+
+        names = {folded(name) for path in found for name in (path.stem, path.name)}
+        labels = (file for file in passed if format_of(file, LABELS))
+        known = {file for file in labels if labelled_name(file) in names or _LABELS_FILE.search(file.name.lower())}
+        _mention([file for file in passed if file not in known], "no recording")
+    return found
 
 
 def find_takes(paths: Paths, split: str = "train", options: ReadOptions = NOTHING_STATED) -> list[TakeSource]:
@@ -63,15 +93,23 @@ def find_takes(paths: Paths, split: str = "train", options: ReadOptions = NOTHIN
     from kinecue.takes.benchmarks import benchmark_takes
     from kinecue.takes.pairing import Pairing
 
-    sources, loose = [], list[Path]()
+    pairing, sources, loose, passed = Pairing(options), list["TakeSource"](), list[Path](), list[Path]()
     for path in _each(paths):
         if path.is_dir() and (found := benchmark_takes(path, split, options)):
-            sources += found
+            sources += map(pairing.edited, found)
+        elif (path / "train").is_dir() and (path / "test").is_dir():
+            loose += _walk(path / split, options, passed)
+            splits = frozenset((path / name).resolve() for name in ("train", "test"))
+            if beside := list(_walk(path, options, [], splits)):
+                warn(f"{listed(map(str, beside))}: in neither train/ nor test/, so left out.")
         elif not holds_labels(path, options, named=True):
-            loose += _walk(path / split if (path / "train").is_dir() and (path / "test").is_dir() else path, options)
+            loose += _walk(path, options, passed)
     if not (sources or loose):
-        raise KinecueError(f"{', '.join(map(str, _each(paths)))}: there is no recording here.")
-    return sources + Pairing(options).takes(list(dict.fromkeys(loose)), required=not sources)
+        raise _nothing(paths, passed)
+    sources += pairing.takes(list(dict.fromkeys(loose)), required=not sources)
+    used = {source.labels.resolve() for source in sources if isinstance(source.labels, Path)}
+    _mention([file for file in passed if file.resolve() not in used], "neither a recording nor the labels of one")
+    return sources
 
 
 def load_takes(paths: Paths, split: str = "train", options: ReadOptions = NOTHING_STATED) -> list[Take]:

@@ -1,24 +1,22 @@
-"""Which labels, and which subject, belong to a recording."""
+"""Which labels belong to a recording."""
 
 import re
-from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import BACKGROUND
-from kinecue.core.skeletons.anatomy import squash
 from kinecue.io.contents import has_label_column, holds_labels, text_fault
-from kinecue.io.labels.reading import by_recording, recording_key, stem
+from kinecue.io.labels.reading import by_recording, labels_for
+from kinecue.io.labels.recording_names import folded, recording_key, stem
 from kinecue.io.options import ReadOptions
 from kinecue.io.registry import LABELS, format_of, is_spreadsheet
 from kinecue.io.text.cells import name_of
-from kinecue.io.text.files import decode, listed, read_bytes
-from kinecue.io.text.rows import Row, split_table, unix_lines
+from kinecue.io.text.files import listed, read_bytes
 from kinecue.takes.benchmarks import benchmark_take
 from kinecue.takes.source import TakeSource
+from kinecue.takes.subjects import with_subjects
 
 _ENDING = re.compile(r"[._ -](labels?|annotations?)(\.csv)?$")
 """Windows hides endings, so a name typed with its own often gets a second one."""
@@ -31,21 +29,17 @@ class Pairing:
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._by_name, self._shared = cache(self._name_index), cache(self._shared_index)
-        self._subjects = cache(_subjects)
 
     def takes(self, recordings: list[Path], *, required: bool) -> list[TakeSource]:
-        recordings = _without_copies(recordings)
-        for named, count in Counter(self._options.at(path).labels for path in recordings).items():
-            if named and count > 1 and "" in by_recording(Path(named), self._options.at(Path(named))):
-                raise KinecueError(f"{named}: its labels do not name their recordings. Add a column `recording`.")
-        sources = {recording: self.source(recording) for recording in recordings}
+        recordings = self._without_copies(recordings)
+        sources = dict.fromkeys(recordings) | self.sources(recordings)
         unlabelled = [recording for recording, source in sources.items() if not source]
         idle = {BACKGROUND, *(name.casefold() for path in unlabelled for name in self._options.at(path).background)}
         roots = {path.absolute().parent.parent for path in unlabelled if path.absolute().parent.name.casefold() in idle}
         for path in unlabelled:
             if path.absolute().parent.parent in roots:  # Trimmed clips, in a folder for each class.
                 sources[path] = TakeSource(path, name_of(path.absolute().parent.name), self._options)
-        found = [replace(source, subject=self._subject(source)) for source in sources.values() if source]
+        found = with_subjects([source for source in sources.values() if source])
         left = [path for path, source in sources.items() if not source]
         # Such a table may well have a label column.
         faults = {path: fault for path in left if (fault := text_fault(path))}
@@ -65,36 +59,63 @@ class Pairing:
             warn(f"{listed(map(str, left))}: no labels file, so left out. An empty one means that nothing happens.")
         return found
 
-    def source(self, recording: Path) -> TakeSource | None:
-        """In order: `--labels`, a benchmark's own, a file named after it, a file that lists it, and a label column."""
+    def sources(self, recordings: list[Path]) -> dict[Path, TakeSource]:
+        """Those of `recordings` that have labels."""
+        found = [source for path in recordings if (source := self.source(path, alone=len(recordings) == 1))]
+        _refuse_shared_labels(found)
+        return {source.path: source for source in found}
+
+    def source(self, recording: Path, *, alone: bool = True) -> TakeSource | None:
+        """In order: `--labels`, its own file, a benchmark's, one named after it, a label column, a file that lists it.
+
+        `alone`: it is the only recording, so `--labels` is meant for it whatever name the file gives.
+        """
         options, stated = self._options, self._options.at(recording)
         if stated.labels:
-            groups = by_recording(Path(stated.labels), options.at(recording, Path(stated.labels)))
-            fits = len(groups) <= 1 or stated.tier or recording_key(recording, groups) in groups
-            return TakeSource(recording, Path(stated.labels), options) if fits else None
+            groups = by_recording(file := Path(stated.labels), options.at(recording, file))
+            for_any = "" in groups or not groups or (alone and len(groups) == 1)
+            picked = stated.tier and (alone or any(stem(name) in groups for name in stated.tier))
+            fits = for_any or picked or labels_for(recording, groups, file)
+            return TakeSource(recording, file, options) if fits else None
         if source := benchmark_take(recording, options):
-            return source
+            return self.edited(source)
         here = recording.parent
         folders = [here, *(base / name for base in (here, here / "..") for name in _FOLDERS)]
         for index in (self._by_name, self._shared):
             for folder in folders:
                 files = index(folder).get(recording_key(recording, index(folder)), [])
                 files = [file for file in files if file != recording and _is_labels_file(file, options)]
-                if len(files) > 1:
-                    raise KinecueError(f"{recording}: both {files[0].name} and {files[1].name} label it. Keep one.")
+                if index is self._shared:
+                    files = [at for at in files if labels_for(recording, by_recording(at, options.at(at)), at)]
                 if files:
-                    return TakeSource(recording, files[0], options)
+                    return TakeSource(recording, _one_of(files, recording), options)
             if index is self._by_name and has_label_column(recording, options):
                 return TakeSource(recording, None, options)
         # Labels in a spreadsheet or in another encoding. Loading the take says how to mend them.
-        beside = (file for file in self._by_name(here).get(recording.stem.casefold(), []) if file != recording)
+        beside = (file for file in self._by_name(here).get(folded(recording.stem), []) if file != recording)
         return next((TakeSource(recording, file, options) for file in beside if text_fault(file)), None)
+
+    def edited(self, source: TakeSource) -> TakeSource:
+        """A benchmark's take, with the labels beside it if it has been given any."""
+        index = self._by_name(source.path.parent)
+        own = [file for file in index.get(recording_key(source.path, index), []) if _is_own(file)]
+        return TakeSource(source.path, own[0], self._options, source.subject) if own else source
+
+    def _without_copies(self, recordings: list[Path]) -> list[Path]:
+        """A take beside its conversion would be trained on twice, and might validate itself."""
+        tables = {path.with_suffix("") for path in recordings if path.suffix.lower() == ".csv"}
+        others = (path for path in recordings if path.name and path.suffix.lower() != ".csv")
+        unlabelled = (path for path in others if not path.suffix or folded(path.name) not in self._by_name(path.parent))
+        copies = dict.fromkeys(path for path in unlabelled if path.with_suffix("") in tables)
+        if readable := [path for path in copies if not text_fault(path)]:
+            warn(f"{listed(map(str, readable))}: left out in favour of the CSV file of the same name.")
+        return [path for path in recordings if path not in copies]
 
     def _name_index(self, folder: Path) -> dict[str, list[Path]]:
         index: dict[str, list[Path]] = {}
-        for file in sorted(folder.iterdir()) if folder.is_dir() else ():
+        for file in sorted(filter(Path.is_file, folder.iterdir())) if folder.is_dir() else ():
             if format_of(file, LABELS) or (is_spreadsheet(file) and _ENDING.search(file.stem.casefold())):
-                index.setdefault(_ENDING.sub("", file.stem.casefold()), []).append(file)
+                index.setdefault(labelled_name(file), []).append(file)
         return index
 
     def _shared_index(self, folder: Path) -> dict[str, list[Path]]:
@@ -108,40 +129,42 @@ class Pairing:
                         index.setdefault(name, []).append(file)
         return index
 
-    def _subject(self, source: TakeSource) -> str | None:
-        for folder in (source.path.parent, source.path.parent / ".."):
-            subjects = self._subjects(folder / "subjects.csv")
-            if subject := subjects.get(recording_key(source.path, subjects)):
-                return subject
-        return source.subject
-
 
 def _is_labels_file(file: Path, options: ReadOptions) -> bool:
     named = bool(_ENDING.search(file.stem.casefold()))
     return bool(format_of(file, LABELS)) and (named or not file.stat().st_size or holds_labels(file, options))
 
 
-def _without_copies(recordings: list[Path]) -> list[Path]:
-    """A take beside its conversion would be trained on twice, and might validate itself."""
-    tables = {path.with_suffix("") for path in recordings if path.suffix.lower() == ".csv"}
-    copies = dict.fromkeys(
-        path for path in recordings if path.name and path.suffix.lower() != ".csv" and path.with_suffix("") in tables
-    )
-    if readable := [path for path in copies if not text_fault(path)]:
-        warn(f"{listed(map(str, readable))}: left out in favour of the CSV file of the same name.")
-    return [path for path in recordings if path not in copies]
+def labelled_name(file: Path) -> str:
+    """The name of the recording that a file of labels is named after."""
+    return _ENDING.sub("", folded(file.stem))
 
 
-def _subjects(path: Path) -> dict[str, str]:
-    if not path.is_file():
-        return {}
-    _, rows, header = split_table(decode(unix_lines(read_bytes(path)), path), path, _subjects_header)
-    if header is None:
-        raise KinecueError(f"{path}, line 1: it needs the header recording,subject.")
-    name, subject = map([squash(cell) for cell in rows[header][1]].index, ("recording", "subject"))
-    whole = (cells for _, cells in rows[header + 1 :] if len(cells) > max(name, subject))
-    return {stem(name_of(cells[name])): name_of(cells[subject]) for cells in whole}
+def _is_own(file: Path) -> bool:
+    return file.name.lower().endswith(".labels.csv")
 
 
-def _subjects_header(rows: list[Row]) -> int | None:
-    return next((i for i, (_, cells) in enumerate(rows) if {"recording", "subject"} <= set(map(squash, cells))), None)
+def _one_of(files: list[Path], recording: Path) -> Path:
+    """The studio saves its edits of any labels as `.labels.csv`. If the original has changed since, both may count."""
+    first, *others = sorted(files, key=lambda file: not _is_own(file))
+    for other in others:
+        if not _is_own(first) or other.stat().st_mtime_ns >= first.stat().st_mtime_ns:
+            raise KinecueError(f"{recording}: both {files[0].name} and {files[1].name} label it. Keep one.")
+    return first
+
+
+def _refuse_shared_labels(sources: list[TakeSource]) -> None:
+    """One take's labels would otherwise be laid over its namesakes in other folders, or over every take."""
+    claims: dict[object, TakeSource] = {}
+    for source in sources:
+        if isinstance(file := source.labels, Path):
+            options = source.label_options
+            is_shared = options.labels or labelled_name(file) != recording_key(source.path, {labelled_name(file)})
+            groups = by_recording(file, options) if is_shared else {}
+            names = {label.recording for label in labels_for(source.path, groups, file)}
+            other = claims.setdefault((file.resolve(), options.tier, *sorted(names)), source).path
+            if other.parent != source.path.parent or (options.labels and groups and other.stem != source.path.stem):
+                raise KinecueError(
+                    f"{file}: its labels would go to both {other} and {source.path}. Give it a column `recording`, "
+                    "with each take's folder and name."
+                )

@@ -9,10 +9,10 @@ import numpy as np
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import Segment
 from kinecue.core.questions import ask
-from kinecue.core.recording import Recording, Take
+from kinecue.core.recording import Recording, Take, rows_by_name
 from kinecue.io.labels.label import Label
 from kinecue.io.labels.reading import load_labels, respelled, without_background
-from kinecue.io.labels.timing import in_seconds
+from kinecue.io.labels.timing import in_seconds, outside
 from kinecue.io.options import ReadOptions
 from kinecue.io.recordings.assembly import Reading
 from kinecue.io.recordings.reading import complete, examine
@@ -20,8 +20,6 @@ from kinecue.takes.actors import only, with_bodies
 from kinecue.takes.overlaps import without_overlaps
 
 POINT_SECONDS = 0.5
-OVERHANG_SECONDS = 0.25
-"""How far a label may stick out of its recording before that is an error. A video often outlasts its poses a little."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class TakeSource:
     def take_of(self, reading: Reading) -> Take:
         recording, options = reading.recording, self.label_options
         labels = self._labels(reading, options)
-        labels = with_bodies(_inside(without_background(labels, options), recording, options), recording, options)
+        labels = with_bodies(self._inside(without_background(labels, options), recording), recording, options)
         segments = sorted(Segment(each.start, each.end, each.name, each.body) for each in without_overlaps(labels))
         covered = {segment.body for segment in segments}
         return Take(only(recording, covered) if covered else recording, tuple(segments), self.subject)
@@ -67,40 +65,38 @@ class TakeSource:
         tiers = dict.fromkeys(label.tier for label in labels)
         if len(tiers) > 1 and not options.tier:
             raise ask(self.labels, "it has labels on several tiers.", "tier", tiers)
-        return in_seconds(labels, options.fps, reading)
+        return in_seconds(without_background(labels, options), self.labels, options, reading)
+
+    def _inside(self, labels: list[Label], recording: Recording) -> list[Label]:
+        duration, instant = recording.duration, self.label_options.point_duration or POINT_SECONDS
+        edges = np.array([(label.start, label.end) for label in labels], dtype=float).reshape(-1, 2)
+        if (unfit := outside(edges, recording)).any():
+            label = labels[unfit.argmax()]
+            raise KinecueError(
+                f"{label.place}: {label.name!r}, {label.start:g} to {label.end:g} s, lies outside {recording.name}, "
+                f"which lasts {duration:.2f} s. Correct it. If times are not seconds, give --label-unit or add a "
+                'line like label-unit = "ms" to kinecue.toml.'
+            )
+        if (points := edges[:, 0] == edges[:, 1]).any():
+            place = labels[points.argmax()].place
+            warn(f"{place}: {points.sum()} labels are instants. Each covers {instant:g} s (--point-duration).")
+            edges[points] += (-instant / 2, instant / 2)
+        spans = zip(labels, edges.clip(0, duration).tolist(), strict=True)
+        return [label._replace(start=start, end=end) for label, (start, end) in spans]
 
 
 def _from_column(reading: Reading) -> list[Label]:
     """A label for each run of a body's frames with the same value in the label column."""
     recording, labels = reading.recording, []
     if reading.labels is None:
-        raise KinecueError(
-            f"{recording.name}: it has no labels. Put them in a .labels.csv file, or give --columns label=NAME."
-        )
+        problem = "it has no .labels.csv file, and no column is known to hold labels."
+        raise ask(Path(recording.name), problem, "columns", example="label=NAME")
     ends = np.append(recording.times[1:], recording.duration)
-    for body in recording.bodies:
-        frames, slots = np.nonzero(recording.body_ids == body)
-        names = reading.labels[frames, slots]
+    present = np.nonzero(recording.body_ids != "")
+    for body, rows in rows_by_name(recording.body_ids[present]):
+        frames, names = present[0][rows], reading.labels[present[0][rows], present[1][rows]]
         edges = np.flatnonzero(np.concatenate([[True], names[1:] != names[:-1], [True]]))
         for first, stop in pairwise(edges):
             start, end = float(recording.times[frames[first]]), float(ends[frames[stop - 1]])
             labels.append(Label(start, end, str(names[first]), f"{recording.name}, at {start:g} s", body=body))
     return respelled(labels)
-
-
-def _inside(labels: list[Label], recording: Recording, options: ReadOptions) -> list[Label]:
-    duration, instant, fitted = recording.duration, options.point_duration or POINT_SECONDS, []
-    overhang = max(OVERHANG_SECONDS, duration - recording.times[-1])
-    for label in labels:
-        start, end = label.start, label.end
-        if not -overhang <= start < duration or end > duration + overhang or end < 0:
-            raise KinecueError(
-                f"{label.place}: {label.name!r}, {start:g} to {end:g} s, lies outside {recording.name}, which lasts "
-                f"{duration:.2f} s. Labels count seconds from the first frame; for another unit give --label-unit."
-            )
-        if start == end:
-            start, end = start - instant / 2, end + instant / 2
-        fitted.append(label._replace(start=max(start, 0.0), end=min(end, duration)))
-    if points := [label for label in labels if label.start == label.end]:
-        warn(f"{points[0].place}: {len(points)} labels are instants. Each covers {instant:g} s (--point-duration).")
-    return fitted

@@ -39,7 +39,8 @@ _SYNONYMS = (
 RIG = (
     "shoulder_*=clavicle_* arm_*=shoulder_* upper_arm_*=shoulder_* up_arm_*=shoulder_* fore_arm_*=elbow_* "
     "lower_arm_*=elbow_* hand_*=wrist_* up_leg_*=hip_* upper_leg_*=hip_* thigh_*=hip_* leg_*=knee_* lower_leg_*=knee_* "
-    "shin_*=knee_* foot_*=ankle_* toe_base_*=foot_* toe_*=foot_* spine1=spine_chest spine2=spine_shoulder"
+    "shin_*=knee_* calf_*=knee_* foot_*=ankle_* toe_base_*=foot_* toe_*=foot_* ball_*=foot_* spine1=spine_chest "
+    "spine2=spine_shoulder"
 )
 
 
@@ -88,8 +89,8 @@ def _spellings(synonyms: str) -> dict[str, str]:
 
 def standard_name(name: str, synonyms: str = "") -> str | None:
     """Kinecue's name for the joint, if it is a known one. Prefixes like `mixamorig:` or `JointType.` do not count."""
-    spellings = _spellings(synonyms)
-    return spellings.get(squash(name)) or spellings.get(squash(re.split(r"[:.]|(?i:joint_?(?:type)?)", name)[-1]))
+    spellings, name = _spellings(synonyms), re.sub(r"\.(?=[LRlr]$)", "_", name)  # Blender's `forearm.L`.
+    return spellings.get(squash(name)) or spellings.get(squash(re.split(r"[:.]|^DEF-|(?i:joint_?(?:type)?)", name)[-1]))
 
 
 def connect(name: str, joints: Sequence[str]) -> Layout:

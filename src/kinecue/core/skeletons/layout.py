@@ -31,7 +31,7 @@ class Layout:
     def mirrored(self) -> tuple[int, ...]:
         """For each joint, the index of its twin on the other side, or its own where it has none."""
         index = {joint: i for i, joint in enumerate(self.joints)}
-        other = {"left": "right", "right": "left"}
+        other = {"left": "right", "right": "left", "l": "r", "r": "l"}
         twins = ("_".join(other.get(word, word) for word in joint.split("_")) for joint in self.joints)
         return tuple(index.get(twin, i) for i, twin in enumerate(twins))
 

@@ -46,7 +46,7 @@ KNOWN = {
         (2, 3),
         "-y",
     ),
-    "mediapipe-hand": Known("wrist thumb:cmc,mcp,ip,tip index,middle,ring,pinky:mcp,pip,dip,tip", (2, 3), None),
+    "mediapipe-hand": Known("wrist thumb:cmc,mcp,ip,tip index,middle,ring,pinky:mcp,pip,dip,tip", (2, 3), "-y"),
     "leap-hand": Known("palm thumb:a,b,end index,middle,ring,pinky:a,b,c,end", (3,), None),
     "coco-17": Known(_COCO, (2, 3), "-y"),
     "coco-18": Known(
@@ -131,7 +131,8 @@ def layout_from_names(names: Sequence[str]) -> Layout:
             found = [standard_name(joint, known.synonyms) or "" for joint in names]
             if set(found) == set(_joints(name)):
                 return connect(name if tuple(found) == _joints(name) else f"{name}, reordered", found)
-    is_rig = any(squash(name).endswith(("forearm", "lowerarm")) for name in names)
+    is_rig = any(standard_name(name, RIG) in ("elbow_left", "elbow_right") for name in names)
+    is_rig = is_rig and not any(standard_name(name) in ("elbow_left", "elbow_right") for name in names)
     joints: dict[str, None] = {}
     for i, name in enumerate(names):
         spellings = (standard_name(name, RIG if is_rig else ""), snake(name), f"{snake(name)}_{i}".lstrip("_"))

@@ -9,6 +9,7 @@ import numpy as np
 
 from kinecue.core.errors import KinecueError, require
 from kinecue.core.skeletons.layouts import layout_from_names
+from kinecue.io.joints import bodies_in, identify
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
 from kinecue.io.text.files import read_bytes
@@ -38,9 +39,12 @@ def read(path: Path, options: ReadOptions) -> Poses:
     kept = [i for i in range(len(frames[0][1])) if names[i] not in derived]
     points = np.array([points for _, points in frames])[:, kept]
     joints = np.where(points[..., 3:4] < 0, np.float32("nan"), points[..., :3])
-    clock, layout = np.array([number for number, _ in frames], dtype=float), layout_from_names([names[i] for i in kept])
+    clock, names = np.array([number for number, _ in frames], dtype=float), [names[i] for i in kept]
     known = rate if 0 < rate < 1e6 else None
-    return Poses("c3d", joints, clock, known, layout, usual_up="+z", units="".join(units) or None, numbers=clock)
+    poses = Poses("c3d", joints, clock, known, usual_up="+z", units="".join(units) or None, numbers=clock)
+    if bodies_in(names):
+        return identify(names, 3, path, options).arrange(poses)
+    return poses._replace(layout=layout_from_names(names))
 
 
 def _strings(reader: Any, name: str) -> list[str]:

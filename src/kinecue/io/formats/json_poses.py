@@ -127,11 +127,11 @@ def _clock(walker: Walker, options: ReadOptions) -> tuple[np.ndarray, np.ndarray
     numbers = _column(walker, "frame") if any(where.frame is not None for where in wheres) else None
     if numbers is not None and len({str(where.frame) for where in wheres}) > len(np.unique(numbers)):
         raise KinecueError(f"{walker.path}: its pictures are not numbered as the frames of one video.")
-    if len(stamps := {where.time for where in wheres}) > 1:
+    if len({where.time for where in wheres}) > 1:
         times, name = _column(walker, "time"), walker.facts["time"]
         if isinstance(wheres[0].time, str) and is_clock(wheres[0].time):
             return times, numbers, Pace(1.0, f"time is {name!r}, as clock text")
-        return times, numbers, pace(name, times, options, whole=all(isinstance(stamp, int) for stamp in stamps))
+        return times, numbers, pace(name, times, options)
     fps = walker.facts.get("fps")
     rate = float(fps) if isinstance(fps, int | float) and 0.01 < fps < 1e5 else None
     positions = np.array([where.position or 0 for where in wheres], dtype=float)

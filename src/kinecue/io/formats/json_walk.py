@@ -47,6 +47,13 @@ def _has_place(node: Any) -> bool:
     return isinstance(node, list) and 2 <= len(node) <= 4 and not any(isinstance(each, list | dict) for each in node)
 
 
+def _sides(handedness: Any) -> list[str]:
+    """A side for each hand, from a word or from MediaPipe's categories. Its `displayName` can be the other side."""
+    texts = map(str, handedness if isinstance(handedness, list) else [handedness])
+    found = (re.search(r"(?i)(?:^\W*|(?:category_?name|label)\W+)(left|right)\b", text) for text in texts)
+    return [match[1] for match in found if match]
+
+
 class Walker:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -114,6 +121,8 @@ class Walker:
                     value = value[0]
                 if isinstance(value, str | int | float):
                     said["body" if meaning == "id" else meaning] = value
+        if "sides" in keys and len(sides := _sides(node[keys["sides"][0]])) == 1:
+            said.setdefault("body", sides[0])
         if "time" in said:
             self.facts["time"] = keys["time"][0]
         if "scores" in keys and ids:
@@ -149,9 +158,13 @@ class Walker:
                 self.walk(node[key], side, meaning, depth)
                 if meaning in _POSES:
                     self.facts.setdefault("pose", key)
+            sides = _sides(node[keys["sides"][0]]) if "sides" in keys else []
+            if len(sides) == len(self.poses) - before > 1:  # MediaPipe lists them beside the hands, in their order.
+                pairs = zip(self.poses[before:], sides, strict=True)
+                self.poses[before:] = [pose._replace(where=pose.where._replace(body=side)) for pose, side in pairs]
             if len(self.poses) > before or (held and meaning in ("pose2d", "pose", "people")):
                 return
-        skipped = keys.get("skip", ())
+        skipped = [*keys.get("skip", ()), *keys.get("sides", ())]
         inner = {key: value for key, value in node.items() if isinstance(value, list | dict) and key not in skipped}
         points = {key: value for key, value in node.items() if value is None or (key in inner and _has_place(value))}
         if len(points) > 1 and any(points.values()) and (under in _POSES[:-1] or any(map(_is_joint, points))):

@@ -34,7 +34,7 @@ def read(path: Path, options: ReadOptions) -> Poses:
     for name, array in ((name, array) for name, array in arrays.items() if array.dtype.kind in "fiu"):
         if is_time(name) and array.shape == (frames,) and np.isfinite(array).all():
             clock = array.astype(float)
-            timing = pace(name, clock, options, whole=array.dtype.kind != "f")
+            timing = pace(name, clock, options)
         elif squash(name) in ("fps", "framerate") and array.size == 1 and 0 < array.item() < 1e6 and not timing.note:
             timing = Pace(float(array.item()))
     ids = np.tile(np.arange(bodies).astype(str), frames) if bodies > 1 else None

@@ -9,7 +9,7 @@ from kinecue.core.questions import Question, ask
 from kinecue.core.skeletons.anatomy import squash
 from kinecue.io.clock import split_unit
 from kinecue.io.options import ReadOptions
-from kinecue.io.text.cells import is_clock, is_number
+from kinecue.io.text.cells import is_clock, is_number, plain_number
 from kinecue.io.text.files import listed
 from kinecue.io.text.rows import COMMAS_TWICE, SAMPLE_LINES, Row, column_map, find_column, used_width
 
@@ -27,8 +27,11 @@ _NAMES = {
     "body": ("body(id)?|trackid",),
     "tier": ("tier(name)?|subject",),
     "recording": ("observationid", "(recording|take|video|file|clip)(id|name|path)?"),
+    "shift": ("shift",),
     "kind": ("status|behaviou?rtype",),
 }
+_SHORTEST_MS = 100
+"""No file's longest action is shorter."""
 
 
 class Columns(NamedTuple):
@@ -37,8 +40,9 @@ class Columns(NamedTuple):
     width: int
     least: int
     """The fewest cells that a whole row has."""
-    unit: str = "s"
-    duration_unit: str = "s"
+    unit: str | None = None
+    """None for seconds that nothing states."""
+    duration_unit: str | None = None
     tiers: tuple[tuple[str, int], ...] = ()
     """Where each tier is a column: its name and place."""
     may_be_nameless: bool = False
@@ -48,7 +52,7 @@ def _matches(names: list[str]) -> dict[str, list[int]]:
     split = [split_unit(name) if name.strip() and not is_number(name) else ("?", None) for name in names]
     keys = [rest if rest or unit else "?" for rest, unit in split]
     if not any("onset" in key for key in keys):  # BORIS's `Time offset` is that of the whole observation.
-        keys = ["?" if key == "timeoffset" else key for key in keys]
+        keys = ["shift" if key == "timeoffset" else "?" if key == "shift" else key for key in keys]
     return {
         role: [i for pattern in patterns for i, key in enumerate(keys) if re.fullmatch(pattern, key)]
         for role, patterns in _NAMES.items()
@@ -76,7 +80,7 @@ def find_columns(rows: list[Row], separator: str, path: Path, options: ReadOptio
         if "start" not in chosen and any(used_width(cells) > 2 for _, cells in rows[:first]):
             raise _unknown(path, rows[first - 1])
         if "start" not in chosen:
-            return _headerless(rows[first:] or rows, separator, path), rows[first:]
+            return _headerless(rows[first:] or rows, separator, path, options), rows[first:]
         rows = rows[first:] or rows
         names = [""] * max(len(cells) for _, cells in rows)
     else:
@@ -116,7 +120,7 @@ def _named(names: list[str], found: dict[str, list[int]], rows: list[Row], path:
     start, end = (units[roles.get(role, roles["start"])] for role in ("start", "end"))
     if start and end and start != end:
         raise KinecueError(f"{path}: its starts are in {start} and its ends in {end}. Give both in one unit.")
-    unit = start or end or "s"
+    unit = start or end
     for column in found["kind"] if "end" not in roles else ():
         if any(column < len(cells) and cells[column].strip().lower() == "start" for _, cells in rows):
             roles["status"] = column
@@ -137,19 +141,21 @@ def _named(names: list[str], found: dict[str, list[int]], rows: list[Row], path:
         roles["label"] = others[0]
     duration_unit = units[roles.get("duration", roles["start"])] or unit
     if "end" not in roles and (duration_unit == "frames") != (unit == "frames"):
-        raise KinecueError(f"{path}: its starts are in {unit} and its durations in {duration_unit}. Use one unit.")
+        raise KinecueError(f"{path}: only one of its starts and durations is in frames. Use one unit.")
     least = 1 + max(
         roles[role] for role in ("start", "end", "label") if role in roles and not (tiers and role == "label")
     )
     return Columns(roles, used_width(names), least, unit, duration_unit, tiers)
 
 
-def _headerless(rows: list[Row], separator: str, path: Path) -> Columns:
-    line, cells = max(rows[:SAMPLE_LINES], key=lambda row: used_width(row[1]))
+def _headerless(rows: list[Row], separator: str, path: Path, options: ReadOptions) -> Columns:
+    # The fullest row shows the columns, so that a bad cell in another is reported with its line.
+    line, cells = max(rows[:SAMPLE_LINES], key=lambda row: (min(sum(map(_is_time, row[1][:3])), 2), used_width(row[1])))
     width = used_width(cells)
     timed = [i for i, cell in enumerate(cells) if _is_time(cell)]
-    if timed[:2] == [0, 1] and width <= 3 and (separator == "\t" or len(timed) == 2):
-        return Columns({"start": 0, "end": 1, "label": 2}, 3, 2, may_be_nameless=separator == "\t")  # Audacity.
+    is_audacity = separator == "\t" and (timed[:1] == [0] or timed == [1]) and 2 <= width <= 3
+    if is_audacity or (timed == [0, 1] and width <= 3):
+        return Columns({"start": 0, "end": 1, "label": 2}, 3, 2, may_be_nameless=is_audacity)
     if timed == [1, 2] and width == 3:
         return Columns({"label": 0, "start": 1, "end": 2}, 3, 3)
     if len(timed) > 1 and timed[0] in (1, 2) and width > 3 and (separator == "\t" or timed[0] == 2):
@@ -162,15 +168,18 @@ def _headerless(rows: list[Row], separator: str, path: Path) -> Columns:
         if len(notations) > 1:
             end = timed[0] + (notations.index(notations[0], 1) if notations[0] in notations[1:] else 1)
             roles = {"tier": 0, "start": timed[0], "end": end, "label": label}
-            unit = "ms" if not any(notations[0]) or _are_milliseconds(rows, timed[0], end) else "s"
+            unit = options.label_unit or _elan_unit(rows, timed[0], end, any(notations[0]), path)
             return Columns(roles, max(width, label + 1), end + 1, unit, may_be_nameless=True)
     hint = f" {COMMAS_TWICE}" if separator == "," and len(timed) == 4 and "." not in "".join(cells) else ""
     problem = f"it has no header such as label,start,end, and the columns of line {line} cannot be told.{hint}"
     raise ask(path, problem, "columns", example="label=1,start=2,end=3")
 
 
-def _are_milliseconds(rows: list[Row], start: int, end: int) -> bool:
-    """Whether times that have a decimal point are whole and large all the same, as `1120.0` is."""
-    cells = [row[column] for _, row in rows for column in (start, end) if column < len(row)]
-    times = [float(cell) for cell in cells if re.fullmatch(r"\d+(\.\d*)?([eE][-+]?\d+)?", cell)]
-    return len(times) == len(cells) and all(time % 1 == 0 for time in times) and max(times) >= 1000
+def _elan_unit(rows: list[Row], start: int, end: int, has_decimals: bool, path: Path) -> str:
+    """ELAN writes seconds with decimals and milliseconds without, but a spreadsheet or a script changes that."""
+    pairs = [(row[start], row[end]) for _, row in rows if end < len(row)]
+    if all(is_number(cell) and plain_number(cell) % 1 == 0 for pair in pairs for cell in pair):
+        longest = max(plain_number(last) - plain_number(first) for first, last in pairs)
+        if (longest >= _SHORTEST_MS) == has_decimals:
+            raise ask(path, "its times are whole numbers, of seconds or of milliseconds.", "label_unit", ["s", "ms"])
+    return "s" if has_decimals else "ms"

@@ -1,6 +1,7 @@
 """Labels in JSON: Label Studio's exports, VIA 3 projects, and plain lists of objects with a start and an end."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from kinecue.io.options import ReadOptions
 from kinecue.io.text.cells import name_of
 from kinecue.io.text.json_files import load_json
 
+_LABEL_STUDIO_RATE = 24
+
 
 def read(path: Path, options: ReadOptions) -> list[Label]:
     document = load_json(path)
@@ -21,12 +24,12 @@ def read(path: Path, options: ReadOptions) -> list[Label]:
             return list(_via(document, path))
         items = _items(document)
         if items and any(_regions(item) is not None for item in items):
-            return [label for task in items for label in _label_studio(task, path)]
+            return _told_apart([list(_label_studio(task, path, options)) for task in items])
         keys = list(dict.fromkeys(key for item in items for key in item))
         if len(keys) > 100:
             raise ValueError("its objects have over 100 keys")
         rows = [["" if item.get(key) is None else str(item[key]) for key in keys] for item in items]
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, IndexError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError, IndexError) as error:
         lack = f"an entry has no {error}" if isinstance(error, KeyError) else error
         raise KinecueError(f"{path}: cannot be read as Label Studio, VIA 3 or a list of labels: {lack}.") from error
     return from_rows(list(enumerate([keys, *rows])) if rows else [], ";", path, options, "entry")
@@ -50,11 +53,13 @@ def _regions(task: dict[str, Any]) -> list[dict[str, Any]] | None:
     return None
 
 
-def _label_studio(task: dict[str, Any], path: Path) -> Iterator[Label]:
+def _label_studio(task: dict[str, Any], path: Path, options: ReadOptions) -> Iterator[Label]:
     data = task.get("data", task)
     source = task.get("file_upload") or data.get("video") or data.get("audio") or f"task {task.get('id')}"
-    # An upload gets eight hexadecimal digits before its name.
-    recording = re.sub(r"^[0-9a-f]{8}-", "", re.split(r"[/\\=]", unquote(str(source)))[-1])
+    # An upload gets eight hexadecimal digits before its name. Files from a storage keep their folders.
+    source = unquote(str(source))
+    recording = re.sub(r"^[0-9a-f]{8}-", "", source.partition("?d=")[2] or re.split(r"[/\\=]", source)[-1])
+    rate = data.get("fps")  # A project may take its frameRate from each task.
     place = f"{path}, task {task.get('id')} ({recording})"
     if len(task.get("annotations", ())) > 1:
         warn(f"{place}: it was annotated {len(task['annotations'])} times. The last annotation is used.")
@@ -64,7 +69,20 @@ def _label_studio(task: dict[str, Any], path: Path) -> Iterator[Label]:
         for span in spans:
             for name in region.get("timelinelabels") or region.get("labels") or region.get("timeserieslabels") or ():
                 start, end = float(span["start"]), float(span["end"])
-                yield Label(start, end, name_of(name), place, in_frames, "", name_of(str(region["from"])), recording, 1)
+                label = Label(start, end, name_of(name), place, in_frames, "", name_of(str(region["from"])), recording)
+                if in_frames and rate and not options.label_fps:
+                    label = label._replace(start=(start - 1) / float(rate), end=end / float(rate), in_frames=False)
+                yield label._replace(first_frame=1, tool_rate=_LABEL_STUDIO_RATE)
+
+
+def _told_apart(tasks: list[list[Label]]) -> list[Label]:
+    """Two uploads of one name are two videos. Each is put in a folder named for its place in the export."""
+    counts = Counter(labels[0].recording for labels in tasks if labels)
+    return [
+        label._replace(recording=f"task {number}/{label.recording}") if counts[label.recording] > 1 else label
+        for number, labels in enumerate(tasks, 1)
+        for label in labels
+    ]
 
 
 def _via(project: dict[str, Any], path: Path) -> Iterator[Label]:

@@ -19,3 +19,7 @@ class Label(NamedTuple):
     """In a file of labels for several recordings: the name of this one's."""
     first_frame: int = 0
     """The number that the labelling tool gives to a video's first frame."""
+    tool_rate: float = 0.0
+    """Where the tool counts frames at a rate of its own, and the file does not give it: the tool's default."""
+    is_bare: bool = False
+    """Whether its times are plain numbers, which nothing says to be seconds."""

@@ -1,8 +1,6 @@
 """Reading labels of any format: those of the chosen tiers and recording, each name in one spelling."""
 
 import math
-import re
-from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +8,11 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.events import BACKGROUND, Segment
 from kinecue.core.files import StrPath
 from kinecue.io.labels.label import Label
+from kinecue.io.labels.recording_names import folded, own_names, recording_key, stem
 from kinecue.io.labels.timing import in_seconds
 from kinecue.io.options import ReadOptions
 from kinecue.io.registry import LABELS, reader_of
-from kinecue.io.text.cells import usual_spellings
+from kinecue.io.text.cells import spelling, usual_spellings
 from kinecue.io.text.files import listed, read_bytes
 from kinecue.io.text.json_files import without_collection
 
@@ -24,16 +23,18 @@ _LAST_SHARED: dict[tuple[Path, str, int], dict[str, list[Label]]] = {}
 def read_labels(path: StrPath, **options: Any) -> list[Segment]:
     """The labels in a file, by start, as they stand: with overlaps and instants, from every tier by default."""
     given = ReadOptions.of(**options).at(Path(path))
-    labels = without_background(in_seconds(load_labels(Path(path), given), given.fps), given)
+    labels = in_seconds(without_background(load_labels(Path(path), given), given), Path(path), given)
     return sorted(Segment(label.start, label.end, label.name, label.body) for label in labels)
 
 
 def load_labels(path: Path, options: ReadOptions, recording: Path | None = None) -> list[Label]:
     """The labels of the chosen tiers. Of a file that covers several recordings, those of `recording`."""
     groups = by_recording(path, options)
-    wanted = {tier.casefold() for tier in options.tier}
+    wanted = set(map(folded, options.tier))
     chosen = {stem(name) for name in wanted} & set(groups) - {""}
-    if own := recording and groups.get(recording_key(recording, groups)):
+    if with_folder := {name for name in wanted if "/" in name and stem(name) in chosen}:
+        labels = [label for name in chosen for label in groups[name] if folded(label.recording) in with_folder]
+    elif own := recording and labels_for(recording, groups, path):
         labels = own
     elif chosen or not recording or len(groups) <= 1:
         labels = [label for name, group in groups.items() if name in chosen or not chosen for label in group]
@@ -43,12 +44,19 @@ def load_labels(path: Path, options: ReadOptions, recording: Path | None = None)
             "choose with --tier."
         )
     tiers = dict.fromkeys(label.tier for label in labels if label.tier)
-    wanted = {name for name in wanted if stem(name) not in chosen or name in map(str.casefold, tiers)}
+    wanted = {name for name in wanted if stem(name) not in chosen or name in map(folded, tiers)}
     if wanted and tiers:
-        labels = [label for label in labels if label.tier.casefold() in wanted]
+        labels = [label for label in labels if folded(label.tier) in wanted]
         if not labels:
             raise KinecueError(f"{path}: it has no labels on tier {listed(options.tier)}. It has {listed(tiers, 60)}.")
     return labels
+
+
+def labels_for(recording: Path, groups: dict[str, list[Label]], path: Path) -> list[Label]:
+    """The labels that the file `path`, read `by_recording`, gives to a recording by name."""
+    namesakes = groups.get(recording_key(recording, groups), [])
+    names = own_names(recording, (label.recording for label in namesakes), path)
+    return [label for label in namesakes if label.recording in names]
 
 
 def by_recording(path: Path, options: ReadOptions) -> dict[str, list[Label]]:
@@ -77,17 +85,6 @@ def respelled(labels: list[Label]) -> list[Label]:
     return [label._replace(name=names[label.name], tier=tiers[label.tier]) for label in labels]
 
 
-def stem(name: str) -> str:
-    """A recording's name without its folder, ending and case, so that a video's labels fit its poses."""
-    return re.sub(r"\.(?=\w*[a-z])\w{2,8}$", "", re.split(r"[/\\]", name)[-1].casefold())
-
-
-def recording_key(recording: Path, groups: Container[str]) -> str:
-    """The name under which `groups` would list a recording."""
-    whole = recording.name.casefold()
-    return whole if whole in groups else stem(whole)
-
-
 def without_background(labels: list[Label], options: ReadOptions) -> list[Label]:
-    idle = {"", BACKGROUND, *(name.casefold() for name in options.background)}
-    return [label for label in labels if label.name.casefold() not in idle]
+    idle = {"", BACKGROUND, *map(spelling, options.background)}
+    return [label for label in labels if spelling(label.name) not in idle]

@@ -7,10 +7,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from kinecue.core.errors import KinecueError, warn
+from kinecue.core.questions import ask
 from kinecue.io.labels.columns import Columns, find_columns, find_header
 from kinecue.io.labels.label import Label
+from kinecue.io.labels.timing import from_minutes_and_seconds
 from kinecue.io.options import TIME_UNITS, ReadOptions
-from kinecue.io.text.cells import body_of, clock_seconds, decimal_mark, is_clock, is_missing, name_of, number
+from kinecue.io.text.cells import body_of, clock_seconds, decimal_mark, is_clock, is_missing, is_number, name_of, number
 from kinecue.io.text.files import decode, read_bytes
 from kinecue.io.text.rows import Row, split_table, too_wide, unix_lines, used_width
 
@@ -21,6 +23,9 @@ _LONGEST_FRAME = 0.15
 def read(path: Path, options: ReadOptions) -> list[Label]:
     text = decode(unix_lines(read_bytes(path)), path)
     separator, rows, _ = split_table(text, path, find_header)
+    if options.label_offset is None and (media := re.search(r'(?m)^"?#file:.*\boffset: *([1-9]\d*)', text)):
+        problem = "its video has an offset, and ELAN may or may not have added it in this export."
+        raise ask(path, problem, "label_offset", ["0", f"{int(media[1][:15]) / 1000:g}"], 0)
     # Audacity puts the frequencies of a spectral label on a line of their own.
     rows = [row for row in rows if row[1][0].strip() != "\\"]
     return from_rows(rows, separator, path, options)
@@ -29,7 +34,9 @@ def read(path: Path, options: ReadOptions) -> list[Label]:
 def from_rows(rows: list[Row], separator: str, path: Path, options: ReadOptions, row_word: str = "line") -> list[Label]:
     if not rows:
         return []
-    columns, rows = find_columns(rows, separator, path, options)
+    # BORIS adds an observation's offset to every time. Older versions give it above the header, newer ones in each row.
+    shifts = (cells[1] for _, cells in rows[:50] if used_width(cells) == 2 and cells[0].startswith("Time offset"))
+    shift, (columns, rows) = next(shifts, ""), find_columns(rows, separator, path, options)
     times = [column for role in ("start", "end", "duration") if (column := columns.roles.get(role)) is not None]
     mark = decimal_mark((cells[i] for _, cells in rows for i in times if i < len(cells)), separator)
     labels = []
@@ -41,7 +48,7 @@ def from_rows(rows: list[Row], separator: str, path: Path, options: ReadOptions,
             raise KinecueError(
                 f"{place}: the row has {len(cells)} of {columns.width} cells. It is cut short or no label."
             )
-        labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, place, options)
+        labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, shift, place, options)
     if labels and _is_total(*(label for label, _ in reversed(labels))):
         warn(f"{labels.pop()[0].place}: this row adds up the others, and is left out.")
     if "status" in columns.roles:
@@ -77,9 +84,11 @@ def _is_total(last: Label, *others: Label) -> bool:
     return named and len(others) > 1 and all(math.isclose(*pair, rel_tol=1e-3) for pair in sums)
 
 
-def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: ReadOptions) -> list[tuple[Label, str]]:
+def _labels(
+    cells: list[str], columns: Columns, mark: str, shift: str, place: str, options: ReadOptions
+) -> list[tuple[Label, str]]:
     """A row's labels, each with its START or STOP."""
-    said = {role: cells[column] for role, column in columns.roles.items()}
+    said = {"shift": shift} | {role: cells[column] for role, column in columns.roles.items()}
     unit = options.label_unit or columns.unit
     in_frames = unit == "frames" and not is_clock(said["start"])
 
@@ -89,8 +98,12 @@ def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: 
             if is_clock(cell):
                 return clock_seconds(cell)
             own = columns.duration_unit if role == "duration" and not options.label_unit else unit
-            stated = re.fullmatch(r"(.*\d) ?(s|ms)", cell)
-            value = number(stated[1] if stated else cell, mark) / (TIME_UNITS[stated[2] if stated else own] or 1)
+            if stated := re.fullmatch(r"(.*\d) ?(s|ms)", cell):
+                cell, own = stated.groups()
+            value = number(cell, mark)
+            if own == "min.sec" and round(value % 1, 6) >= 0.6:
+                raise ValueError(f"{cell!r} is not minutes.seconds")
+            value = from_minutes_and_seconds(value) if own == "min.sec" else value / (TIME_UNITS[own or "s"] or 1)
         except ValueError as error:
             raise KinecueError(f"{place}: its {role} {error}.") from None
         if not math.isfinite(value):
@@ -102,8 +115,11 @@ def _labels(cells: list[str], columns: Columns, mark: str, place: str, options: 
         end = seconds("end")
     elif "duration" in said and "status" not in said and "end" not in said:
         end = start + seconds("duration") - in_frames
+    if not (in_frames or is_missing(said["shift"])) and options.label_offset is None:
+        start, end = (round(time - seconds("shift"), 9) for time in (start, end))
+    is_bare = unit is None and is_number(said["start"]) and not {"status", "shift"} & set(columns.roles)
     tier, recording = (name_of(said.get(role, "")) for role in ("tier", "recording"))
-    label = Label(start, end, "", place, in_frames, body_of(said.get("body", "")), tier, recording)
+    label = Label(start, end, "", place, in_frames, body_of(said.get("body", "")), tier, recording, is_bare=is_bare)
     if columns.tiers:
         named = ((tier, name_of(cells[column])) for tier, column in columns.tiers)
         return [(label._replace(name=name, tier=tier), "") for tier, name in named if name]

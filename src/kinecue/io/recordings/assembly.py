@@ -1,6 +1,5 @@
 """From a file's rows of poses to a `Recording`: everything that all formats share."""
 
-import heapq
 import math
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +9,19 @@ import numpy as np
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.missing import as_missing
 from kinecue.core.questions import Question, ask
-from kinecue.core.recording import DEFAULT_BODY, MAX_BODIES, Recording
-from kinecue.core.skeletons.axes import confirmed_up, up_vector
+from kinecue.core.recording import MAX_BODIES, Recording
+from kinecue.core.skeletons.axes import confirmed_up, unmirrored, up_vector
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import NUMBERED, get_layout, given_layout, layouts_with
-from kinecue.core.tracking import Tracker, extent
+from kinecue.core.tracking import extent
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
+from kinecue.io.recordings.bodies import Bodies, slots_of
 
 _STAND_IN_RATE = 30.0
 _FIRST_ROWS = 3000
-_ROWS_IN_CACHE = 1024
+_BODY, _HAND = 33, 21
+"""How many joints MediaPipe gives each."""
 
 
 class Reading(NamedTuple):
@@ -35,6 +36,8 @@ class Reading(NamedTuple):
     questions: tuple[Question, ...] = ()
     """About a rate or layout that the file does not give. The recording holds a stand-in."""
     notes: tuple[str, ...] = ()
+    origin: float = 0.0
+    """The first frame's time on the file's own clock, in seconds."""
 
 
 class Assembler:
@@ -55,11 +58,9 @@ class Assembler:
         if isinstance(first.layout, Layout) and first.layout.joints != self._layout.joints:
             same = set(first.layout.joints) == set(self._layout.joints)
             self._order = first.layout.indices(self._layout.joints) if same else None
-        joints = as_missing(first.joints[:_FIRST_ROWS, self._order or slice(None)], self._layout)
-        self._up = options.up or first.up or confirmed_up(joints, self._layout, first.usual_up)
+        self._up, self._bodies = options.up or first.up, Bodies(self._layout, first)
         if self._up:
             up_vector(self._up, first.joints.shape[-1])
-        self._tracker = Tracker()
 
     def _choose_layout(self, poses: Poses) -> Layout:
         if isinstance(poses.layout, Layout):
@@ -98,14 +99,17 @@ class Assembler:
         )
 
     def assemble(self, poses: Poses) -> Reading:
-        poses = self._in_order(poses)
-        joints, missing = np.require(poses.joints, requirements="W"), _missing(poses.joints)
+        is_first, poses = self._previous == -np.inf, self._in_order(poses)
+        joints, order = poses.joints.take(self._order, axis=1) if self._order else poses.joints, self._order
         if poses.confidence is not None:
-            missing |= _unsure(poses.confidence, self._options.min_confidence)
-        joints[np.nonzero(missing)] = np.nan
-        present = np.asarray(~missing.all(axis=1))
-        if self._order:
-            joints = joints.take(self._order, axis=1)
+            unsure = _unsure(poses.confidence[:, order or slice(None)], self._options.min_confidence, self._layout)
+            joints = np.where(unsure[..., None], np.float32("nan"), joints) if unsure.any() else joints
+        joints = np.require(as_missing(joints, self._layout), requirements="W")
+        if self._options.mirror and poses.format != "video":  # A video's pictures are flipped before they are tracked.
+            joints = unmirrored(joints, self._layout)
+        present = ~np.isnan(joints[..., 0]).all(axis=1)
+        if is_first and not self._up:
+            self._up = confirmed_up(joints[np.flatnonzero(present)[:_FIRST_ROWS]], self._layout, poses.usual_up)
 
         starts = np.diff(poses.clock, prepend=-np.inf) > 0
         times = (poses.clock[starts] - self._origin) / self._rate
@@ -115,10 +119,9 @@ class Assembler:
         if not present.all():
             poses, frames = poses.rows(present), frames[present]
         if not np.diff(frames).all():
-            poses, frames = self._sort_out_shared_frames(poses, frames)
-        ids = self._tracker.assign(times[frames], poses.joints) if poses.ids is None else poses.ids
-        ids = np.where(ids == "", DEFAULT_BODY, ids)
-        slots = _slots(frames, ids)
+            poses, frames = self._without_repeats(poses, frames)
+        ids = self._bodies.name(times[frames], poses.joints, poses.ids)
+        slots = slots_of(frames, ids)
         shape = (len(times), int(slots.max(initial=0)) + 1)
 
         def spread(rows: np.ndarray, nobody: float | str) -> np.ndarray:
@@ -131,7 +134,8 @@ class Assembler:
         joints, name = spread(poses.joints, np.nan), str(self._path)
         recording = Recording(times, joints, spread(ids, ""), self._layout, name, poses.format, self._up)
         labels = None if poses.labels is None else spread(poses.labels, "")
-        return Reading(recording, numbers, labels, poses.units, tuple(self._questions), poses.notes)
+        origin = self._origin / self._rate
+        return Reading(recording, numbers, labels, poses.units, tuple(self._questions), poses.notes, origin)
 
     def _in_order(self, poses: Poses) -> Poses:
         """A file may list one body after another, but no body's time runs backwards."""
@@ -149,7 +153,7 @@ class Assembler:
         self._previous = poses.clock[-1]
         return poses
 
-    def _sort_out_shared_frames(self, poses: Poses, frames: np.ndarray) -> tuple[Poses, np.ndarray]:
+    def _without_repeats(self, poses: Poses, frames: np.ndarray) -> tuple[Poses, np.ndarray]:
         """Rows with the same time and id are a repeated frame if they lie in one place, and else two bodies."""
         counts = np.bincount(frames)
         if counts.max() > MAX_BODIES:
@@ -166,56 +170,26 @@ class Assembler:
         repeated = apart <= 0.05 * sizes
         if repeated.sum() > len(repeated) / 2:  # The clock is coarser than the frames, and a quick move is no new body.
             repeated = apart <= 0.25 * sizes
-        if poses.ids is not None and not repeated.all():
-            ids = ids.astype(object)
-            for a, b, same in zip(first, second, repeated, strict=True):
-                ids[b] = ids[a] if same else f"{ids[a]}+"
-            poses = poses._replace(ids=ids.astype(str))
-        if repeated.any() and poses.lines is not None:
-            rounded = poses.rate and repeated.sum() > len(frames) / 10
-            warn(
-                f"{self._place(poses, second[repeated][0])}: a frame is repeated. Left out {repeated.sum()} such rows."
-                + " If its times were rounded, give --columns time=none and --fps." * bool(rounded)
+        lost = repeated & (apart > 0)
+        if lost.sum() > len(frames) / 10 and poses.rate and poses.notes and not self._options.time_unit:
+            problem = (
+                f"{lost.sum()} poses have the time of the one before, and would be lost. If times were rounded, count "
+                "frames instead. If not, state the unit of time."
             )
+            self._questions.append(ask(self._path, problem, "columns", ["time=none"]))
+        elif repeated.any() and (poses.lines is not None or (poses.notes and lost.any())):
+            warn(f"{self._place(poses, second[repeated][0])}: a frame is repeated. Left out {repeated.sum()} rows.")
         kept = np.delete(np.arange(len(frames)), second[repeated])
         return poses.rows(kept), frames[kept]
 
 
-def _missing(joints: np.ndarray) -> np.ndarray:
-    """`(rows, joints)`: all zeros, or not all finite. A product is much faster than `all` along a short axis."""
-    ones, sizes = np.ones(joints.shape[-1], joints.dtype), np.empty(joints.shape[:-1], joints.dtype)
-    with np.errstate(all="ignore"):
-        for start in range(0, len(joints), _ROWS_IN_CACHE):
-            part = slice(start, start + _ROWS_IN_CACHE)
-            sizes[part] = (np.abs(joints[part]).reshape(-1, len(ones)) @ ones).reshape(-1, joints.shape[1])
-    return (sizes == 0) | ~np.isfinite(sizes)
-
-
-def _unsure(confidence: np.ndarray, least: float | None) -> np.ndarray:
+def _unsure(confidence: np.ndarray, least: float | None, layout: Layout) -> np.ndarray:
     """By default, the joints at 0, which means not tracked. Zeros throughout a pose are a field that nobody filled."""
-    if least is not None:
-        return confidence < least
-    return (confidence == 0) & (confidence > 0).any(axis=1, keepdims=True)
-
-
-def _slots(frames: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    """A slot for each row. A body keeps its slot while it stays, and gets it back if it is free when it returns."""
-    if np.diff(frames).all():
-        return np.zeros(len(frames), dtype=int)
-    order = np.lexsort((frames, ids))
-    breaks = (ids[order[1:]] != ids[order[:-1]]) | (np.diff(frames[order]) > 1)
-    edges = np.flatnonzero(np.concatenate([[True], breaks, [True]]))
-    firsts, lasts = order[edges[:-1]], order[edges[1:] - 1]
-    slots, free, had = np.zeros(len(firsts), dtype=int), set[int](), dict[str, int]()
-    busy: list[tuple[int, int]] = []
-    for stay in np.argsort(firsts):
-        while busy and busy[0][0] < frames[firsts[stay]]:
-            free.add(heapq.heappop(busy)[1])
-        body = ids[firsts[stay]]
-        slot = had[body] if had.get(body) in free else min(free, default=len(busy))
-        slots[stay] = had[body] = slot
-        free.discard(slot)
-        heapq.heappush(busy, (frames[lasts[stay]], slot))
-    result = np.empty(len(frames), dtype=int)
-    result[order] = np.repeat(slots, np.diff(edges))
-    return result
+    zero = confidence == 0
+    unsure = zero & (confidence > 0).any(axis=1, keepdims=True) if least is None else confidence < least
+    if len(layout.joints) > _BODY:
+        # MediaPipe Holistic fills it for the body, and leaves it at 0 for the face and hands that it adds.
+        added = ~np.isin(layout.joints, get_layout("mediapipe-pose").joints)
+        added[: _BODY if added.all() else 0] = False
+        unsure &= ~(zero & added & ((zero & added).sum(axis=1, keepdims=True) >= _HAND))
+    return unsure

@@ -113,20 +113,37 @@ def _axis_names(rows: list[Row], header: int) -> tuple[list[str], int]:
     if len(points) > 1 and all(not point.name or point.name.isdecimal() for point in points):
         above = [cells for _, cells in rows[max(header - 6, 0) : header]][::-1]
         found = [(joints, cells) for cells in above if (joints := _joints_above(cells, points))]
-        if found := found or _joints_over_rows(above, points):
-            joints, cells = max(found, key=lambda each: sum(bool(standard_name(joint)) for joint in each[0]))
+        if found := _joints_of_animals(above, points) or found or _joints_over_rows(above, points):
+            joints, cells = max(found, key=lambda each: _merit_as_names(*each))
             names = [""] * (len(cells) - len(joints)) + names if _shifted(cells, points, joints) else names
             points = find_points(names)[0]
             names = [name or ("".join(cells[i : i + 1]).strip()) for i, name in enumerate(names)]
-            for joint, point in zip(without_owner(joints), points, strict=True):
+            named = iter(without_owner([joint for joint in joints if joint]))
+            for joint, point in zip((joint and next(named) for joint in joints), points, strict=True):
                 for axis, column in point.columns.items():
-                    names[column] = "_".join([joint, *point.space, axis])
+                    names[column] = joint and "_".join([joint, *point.space, axis])
     below = (rows[first][1] if first < len(rows) else []) + [""] * len(names)
     if not any(map(count_numbers, below)) and any(_is_unit(below[point.columns["x"]]) for point in points):
         units = [re.fullmatch(r"\W*(m|cm|mm|px|s|sec|ms|us|ns|ticks)\W*", cell, re.IGNORECASE) for cell in below]
         names = [f"{name} ({unit[1]})" if unit else name for name, unit in zip(names, units, strict=False)]
         first += 1
     return names, first
+
+
+def _merit_as_names(joints: list[str], cells: list[str]) -> tuple[bool, int]:
+    """Motive and DeepLabCut say which row has the names. Ids and scorers differ from joint to joint too."""
+    is_titled = any(cell.strip().lower() in ("name", "bodyparts") for cell in cells[:2])
+    return is_titled, sum(bool(standard_name(joint)) for joint in joints)
+
+
+def _joints_of_animals(above: list[list[str]], points: list[Point]) -> list[tuple[list[str], list[str]]]:
+    """DeepLabCut's names, as `animal:part`. Its individual `single` holds landmarks of the arena, which get none."""
+    columns = [point.columns["y"] for point in points]
+    rows = {cells[0].strip().lower(): cells for cells in above if len(cells) > max(columns)}
+    if not {"individuals", "bodyparts"} <= set(rows):
+        return []
+    pairs = ((rows["individuals"][column].strip(), rows["bodyparts"][column].strip()) for column in columns)
+    return [(["" if animal == "single" else f"{animal}:{part}" for animal, part in pairs], rows["bodyparts"])]
 
 
 def _is_unit(cell: str) -> bool:

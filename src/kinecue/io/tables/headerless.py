@@ -77,7 +77,9 @@ def _readings(
     filled = (np.abs(values) > 0).any(axis=0)
     counters = whole | ~(steps < 0).any(axis=0)
     most_lead = int(np.argmin([*counters[:4], False]))
-    least_lead = int(len(steps) > 3 and (steps[:, 0] > 0).all())
+    least_lead = int(len(steps) > 3 and (steps[:, 0] > 0).all() and width not in (2 * named, 3 * named))
+    while (~whole[:most_lead]).sum() > 1:  # A table has one clock with fractions. The rest is a joint on its way.
+        most_lead -= 1
     margins = [(lead, end) for lead in range(least_lead, most_lead + 1) for end in range(1 + int(whole[-1]))]
     layouts = [given] if (given := given_layout(options.layout)) else [get_layout(name) for name in KNOWN]
     sizes = {(len(each.joints), dims) for each in layouts for dims in getattr(KNOWN.get(each.name), "dims", (2, 3))}

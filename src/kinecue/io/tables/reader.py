@@ -20,7 +20,7 @@ from kinecue.io.tables.columns import Plan, make_plan
 from kinecue.io.tables.coordinates import LENGTH_UNITS
 from kinecue.io.tables.header import Shape, find_shape
 from kinecue.io.tables.parser import Block, Parser
-from kinecue.io.text.cells import body_of, is_missing, name_of, usual_spellings
+from kinecue.io.text.cells import body_of, name_of, usual_spellings
 from kinecue.io.text.files import listed
 
 _DAY = 86400
@@ -129,8 +129,7 @@ def _timing(first: Block, shape: Shape, plan: Plan, options: ReadOptions, clock_
         return counted, Pace()
     times, column = first.roles["time"], plan.roles["time"]
     name = shape.names[column] or f"column {column + 1}"
-    whole = not any(re.search(r"[.,eE]", cells[column]) for _, cells in shape.sample if not is_missing(cells[column]))
-    found = Pace(1.0, f"time is {name!r}, as clock text") if clock_text else pace(name, times, options, whole=whole)
+    found = Pace(1.0, f"time is {name!r}, as clock text") if clock_text else pace(name, times, options)
     bodies = len(np.unique(first.roles["body"])) if "body" in first.roles else 2
     steps = np.diff(times)
     in_seconds = not options.time_unit and (found.rate in (None, 1.0) or math.isnan(found.rate or 0))

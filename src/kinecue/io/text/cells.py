@@ -102,12 +102,13 @@ def usual_spellings(names: Iterable[str], preferred: Sequence[str] = ()) -> dict
     """For each name, the `preferred` or else commonest of those that differ only by case, width, spacing or a stop."""
     counts = Counter(names)
     usual: dict[str, str] = {}
-    for name in (*preferred, *sorted(counts, key=lambda name: (-counts[name], name != _spelling(name)))):
-        usual.setdefault(_spelling(name), name)
-    return {name: usual[_spelling(name)] for name in counts}
+    for name in (*preferred, *sorted(counts, key=lambda name: (-counts[name], name != spelling(name)))):
+        usual.setdefault(spelling(name), name)
+    return {name: usual[spelling(name)] for name in counts}
 
 
-def _spelling(name: str) -> str:
+def spelling(name: str) -> str:
+    """What the spellings of one name have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
 
 
