@@ -17,6 +17,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnxruntime
 
+onnxruntime.disable_telemetry_events()  # Windows ignores the variable.
 session = onnxruntime.InferenceSession(sys.argv[1], providers=["CPUExecutionProvider"])
 info = json.loads(session.get_modelmeta().custom_metadata_map["kinecue"])
 classes = ["background", *info["classes"]]

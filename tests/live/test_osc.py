@@ -1,6 +1,6 @@
 import socket
 import struct
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import pytest
@@ -16,8 +16,8 @@ from pythonosc.osc_message import OscMessage
 from kinecue import Event, KinecueError, Layout
 from kinecue.live.endpoints import Endpoints
 from kinecue.live.frames import Skeleton
-from kinecue.live.guard import Guard
-from kinecue.live.osc import OscParser
+from kinecue.live.guard import Address, Guard
+from kinecue.live.osc import OscParser, listen
 from tests.live.wire import PATIENCE, packet
 
 SKELETON = Skeleton(Layout("two", ("head", "hand_left")), 2)
@@ -95,3 +95,12 @@ def test_events_and_scores_are_sent_as_documented():
         ("/kinecue/end", 1, "wave", "Zoë", 1.0, 2.1, 0.75, 1.3, 2.6),
         ("/kinecue/scores", 0.1, "a", 0.25, 0.75),
     ]
+
+
+def test_senders_with_other_clocks_are_kept_apart_and_a_new_port_is_no_new_sender():
+    with listen(Address("127.0.0.1", 0), SKELETON, Guard()) as source, ExitStack() as stack:
+        ports, senders = [stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)) for _ in range(3)], []
+        for port, time in ((0, 5.0), (1, 900.0), (0, 5.1), (2, 900.1), (0, 0.0)):
+            ports[port].sendto(packet(time), Address.parse(source.name))
+            senders.append(source.get(PATIENCE).sender)
+    assert senders == [0, 1, 0, 1, 0]

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from kinecue import Detector, KinecueError
 from kinecue.runtime.model_file import read_info
 from kinecue.synthetic import perform
-from tests.runtime.streams import FORMAT_1
+from tests.runtime.streams import AXES, FORMAT_1, changed, matrix
 
 
 def test_a_stored_model_of_format_1_still_detects():
@@ -75,3 +76,17 @@ def test_format_2_notices_one_changed_byte(tmp_path):
     path.write_bytes(content)
     with pytest.raises(KinecueError, match="weights have changed"):
         Detector(path)
+
+
+def test_a_format_1_model_whose_mean_pose_is_not_upright_keeps_its_axes(tmp_path):
+    graph = onnx.load(FORMAT_1)
+    bias = next(tensor for tensor in graph.graph.initializer if tensor.name.endswith("features.bias"))
+    shortened = np.frombuffer(bias.raw_data, np.float32).reshape(4, -1) * np.float32([[1], [0.75], [1], [1]])
+    bias.raw_data = shortened.tobytes()
+    onnx.save(graph, tmp_path / "model.onnx")
+    detector, supine = Detector(tmp_path / "model.onnx"), changed(lambda joints: joints @ matrix(AXES["z up"]))
+    assert (
+        detector.detect(supine)
+        == detector.detect(replace(supine, up="+y"))
+        != detector.detect(replace(supine, up="+z"))
+    )

@@ -6,6 +6,7 @@ import socket
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, count
 
 from pythonosc.osc_bundle import OscBundle
 from pythonosc.osc_message_builder import OscMessageBuilder
@@ -16,10 +17,12 @@ from kinecue.live.frames import PLAIN, Frame, FrameParser, Habits, Skeleton
 from kinecue.live.guard import Address, Guard
 from kinecue.live.sink import Sink
 from kinecue.live.source import Source
+from kinecue.runtime.engine import RESTART
 
 _HEAD = re.compile(rb"(/[^\0]*)\0+,([dfih]s?[dfihN]*)\0")
 # From here on a 32-bit float's steps are 4 ms or more.
 _LATEST_SINGLE_TIME = 2**15
+_ADDRESSES = 128
 _FIELDS = {
     "start": ("id", "label", "body", "start", "confidence", "detected_at"),
     "end": ("id", "label", "body", "start", "end", "confidence", "detected_at", "ended_at"),
@@ -34,18 +37,39 @@ def listen(address: Address, skeleton: Skeleton, guard: Guard, habits: Habits = 
         udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**22)
     source = Source(f"osc://{address._replace(port=udp.getsockname()[1])}", skeleton, "sensor", habits=habits)
     source.resources.enter_context(udp)
-    return source.start(_receive(udp, source, OscParser(skeleton, guard, habits)))
+    return source.start(_receive(udp, source, OscParser(skeleton, guard, habits), Senders(habits.per_second)))
 
 
-def _receive(udp: socket.socket, source: Source, parser: OscParser) -> Iterator[Frame]:
+def _receive(udp: socket.socket, source: Source, parser: OscParser, senders: Senders) -> Iterator[Frame]:
     number = 0
     while not source.closed:
         if select.select([udp], [], [], 0.1)[0]:
             number += 1
             try:
-                yield from parser.parse(udp.recv(2**16))
+                packet, address = udp.recvfrom(2**16)
+                yield from (frame._replace(sender=senders.of(address, frame.time)) for frame in parser.parse(packet))
             except KinecueError as error:
                 source.skip(f"packet {number}", error)
+
+
+class Senders:
+    """UDP has no connections, and a program may use a new port for each packet. So senders are told by their clocks."""
+
+    def __init__(self, per_second: float) -> None:
+        self._near, self._numbers = RESTART * per_second, count()
+        self._latest: dict[object, tuple[int, float]] = {}
+        """By address, its sender and last time."""
+
+    def of(self, address: object, time: float) -> int:
+        if known := self._latest.pop(address, None):
+            sender = known[0]
+        else:
+            near = (sender for sender, latest in reversed(self._latest.values()) if abs(time - latest) <= self._near)
+            sender = next(chain(near, self._numbers))
+        self._latest[address] = sender, time
+        if len(self._latest) > _ADDRESSES:
+            del self._latest[next(iter(self._latest))]
+        return sender
 
 
 class OscParser:

@@ -17,8 +17,8 @@ from kinecue.runtime.scorer import Row, Scorer, Scores, Step
 
 # Ticks in one run of the graph: enough to hide the call, few enough for the layers to stay in the processor's cache.
 TICKS_PER_RUN = 256
-# The trunk's joints lie this much along the up axis, on average, in takes without lying down.
-UPRIGHT = 0.65
+# How much of the trunk's length the mean pose has along up: 0.9 for OAD, and 0.7 where a sixth of the takes lie down.
+UPRIGHT = 0.8
 
 
 class StreamScorer(Scorer):
