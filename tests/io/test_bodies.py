@@ -153,3 +153,10 @@ def test_poses_from_a_mirrored_picture_are_flipped_back(recording, tmp_path):
     seen = recording.joints[:, :, recording.layout.mirrored] * np.float32([-1, 1, 1])
     write_recording(replace(recording, joints=seen), tmp_path / "a.csv")
     np.testing.assert_allclose(read(tmp_path / "a.csv", mirror=True).joints, recording.joints)
+
+
+def test_a_slip_in_a_name_and_a_row_of_totals_make_no_body(save):
+    text = "time,body,head_x,head_y,neck_x,neck_y\n0,Ada,1,2,3,4\n0.04,ada.,1,2,3,4\n"
+    assert read(save(text)).bodies == ["Ada"]
+    with pytest.raises(KinecueError, match="line 4: this row holds totals"):
+        read(save(text + "0.08,Total,2,4,6,8\n"))

@@ -38,7 +38,7 @@ SAME = {
     "BORIS's offset before its events": "Time offset (s),Behavior,Behavior type,Time\n"
     "0,wave,START,0.5\n0,wave,STOP,1.2\n0,saluté,START,62\n0,saluté,STOP,63.4\n",
     "BORIS's offset above its events": "Time offset (s),-0.5\nTime,Behavior,Status\n"
-    "0,wave,START\n0.7,wave,STOP\n61.5,saluté,START\n62.9,saluté,STOP\n",
+    "0,wave,START\n0.7,Wave.,STOP\n61.5,saluté,START\n62.9,saluté,STOP\n",
     "a row for each frame": "frame,label\n" + "".join(f"{i},{name}\n" for i, name in enumerate(BY_FRAME)),
     "a row for each frame's time": "time,label\n" + "".join(f"{i / 10},{name}\n" for i, name in enumerate(BY_FRAME)),
     "explicit background": CLEAN + "Background,2,3\nidle,3,4\n",

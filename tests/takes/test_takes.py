@@ -259,3 +259,9 @@ def test_a_label_column_is_read_for_each_of_many_bodies(save):
     path = save("time,body,head_x,head_y,neck_x,neck_y,label\n" + "".join(rows))
     (take,) = load_takes(path, options=ReadOptions.of(background="a"))
     assert (len(take.segments), take.segments[7].body) == (2000, "b7")
+
+
+@pytest.mark.filterwarnings("ignore::kinecue.KinecueWarning")
+def test_an_id_that_changes_within_a_label_raises_no_question(take):
+    rows = (f"{i / 10},{7 + (i > 14)},{i},2,3,4\n" for i in range(30))
+    assert spans(take(WAVE, "time,body,head_x,head_y,neck_x,neck_y\n" + "".join(rows))) == [("wave", 1, 2)]

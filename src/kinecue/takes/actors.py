@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,7 @@ def _choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
     spans = np.searchsorted(recording.times, [(label.start, label.end) for label in labels]).reshape(-1, 2)
     overall: Counter[str] = Counter()
     motions: list[dict[str, float]] = []
+    together: list[bool] = []  # An id that takes over from another is no rival of it.
     for first, stop in spans:
         tracks = list(recording.slice(first, stop).tracks())
         longest = max((len(frames) for _, frames, _ in tracks), default=0)
@@ -50,9 +52,10 @@ def _choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
         motion = {body: float(np.nansum(np.fmax.reduce(at) - np.fmin.reduce(at))) for body, _, at in tracks}
         overall.update(motion)
         motions.append({body: motion[body] for body, frames, _ in tracks if len(frames) > longest / 2})
+        together.append(sum(len(frames) for _, frames, _ in tracks) > 1.25 * (stop - first))
     usual = max(overall, key=overall.__getitem__, default=recording.bodies[0])
     actors = [max(motion, key=overall.__getitem__, default=usual) for motion in motions]
-    pairs = zip(motions, actors, strict=True)
+    pairs = compress(zip(motions, actors, strict=True), together)
     close = [each for each, actor in pairs if sum(far > _RIVAL * each[actor] for far in each.values()) > 1]
     # The benchmarks' makers label a scene, and their protocol has nobody to ask.
     if len(close) > len(labels) / 3 and recording.format not in ("oad", "pku-mmd"):

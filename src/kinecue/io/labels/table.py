@@ -12,7 +12,17 @@ from kinecue.io.labels.columns import Columns, find_columns, find_header
 from kinecue.io.labels.label import Label
 from kinecue.io.labels.timing import from_minutes_and_seconds
 from kinecue.io.options import TIME_UNITS, ReadOptions
-from kinecue.io.text.cells import body_of, clock_seconds, decimal_mark, is_clock, is_missing, is_number, name_of, number
+from kinecue.io.text.cells import (
+    body_of,
+    clock_seconds,
+    decimal_mark,
+    is_clock,
+    is_missing,
+    is_number,
+    name_of,
+    number,
+    spelling,
+)
 from kinecue.io.text.files import decode, read_bytes
 from kinecue.io.text.rows import Row, split_table, too_wide, unix_lines, used_width
 
@@ -133,7 +143,7 @@ def _paired(events: list[tuple[Label, str]]) -> Iterator[Label]:
     """BORIS gives a behaviour's START and STOP a row each."""
     running: dict[tuple[str, ...], Label] = {}
     for label, status in events:
-        key = label.name, label.tier, label.body, label.recording
+        key = spelling(label.name), spelling(label.tier), label.body, label.recording
         if status == "point":
             yield label
         elif status == "start" and key not in running:

@@ -9,6 +9,7 @@ from kinecue.core.skeletons.anatomy import SIDES
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.tracking import Tracker, extent
 from kinecue.io.poses import Poses
+from kinecue.io.text.cells import spelling
 
 _SETTLING = 12
 """Frames within which the votes for a hand's side have settled."""
@@ -32,7 +33,7 @@ class Bodies:
         """An id `(poses,)` for each of `joints` `(poses, joints, dims)`, which no other has at the same time."""
         if ids is None or not len(ids):
             return self._trackers[""].assign(times, joints)
-        if self._hands and {name.casefold() for name in np.unique(ids).tolist()} <= set(SIDES):
+        if self._hands and {spelling(name) for name in np.unique(ids).tolist()} <= set(SIDES):
             ids = self._steady_sides(times, joints, ids)
         # Poses with no id, or with one that another has too, are followed by position.
         shared = {*_given_twice(times, ids), *self._trackers}
@@ -57,15 +58,15 @@ class Bodies:
         assert self._hands
         said, names = ids.tolist(), ids.tolist()
         for name in dict.fromkeys(said):
-            self._sides.setdefault(name.casefold(), name)
+            self._sides.setdefault(spelling(name), name)
         edges = np.append(np.flatnonzero(np.diff(times, prepend=-np.inf)), len(times))
         for frame in np.flatnonzero(_near_a_change(edges, joints, ids)):
             first, stop = edges[frame : frame + 2]
-            votes = [1.0 if name.casefold() == "right" else -1.0 for name in said[first:stop]]
+            votes = [1.0 if spelling(name) == "right" else -1.0 for name in said[first:stop]]
             found = [trail.name for trail in self._hands.follow(times[first], list(joints[first:stop]), votes)]
             for i, name in enumerate(said[first:stop]):
-                free = (side for side in (name.casefold(), *SIDES) if side not in found)
-                found[i] = found[i] or next(free, name.casefold())
+                free = (side for side in (spelling(name), *SIDES) if side not in found)
+                found[i] = found[i] or next(free, spelling(name))
             names[first:stop] = [self._sides.get(side, side.title() if said[0].istitle() else side) for side in found]
         return np.array(names)
 

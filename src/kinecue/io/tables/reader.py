@@ -59,7 +59,7 @@ def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[
         else:
             points, scores = values[:, : len(names) * dims].reshape(rows, -1, dims), values[:, -len(names) :]
         ids, labels = (_texts(block, role, parser) for role in ("body", "label"))
-        if not clock and labels is not None and labels[-1].lower() == "total":
+        if any(texts is not None and texts[-1].lower() == "total" for texts in (ids, None if clock else labels)):
             raise KinecueError(f"{path}, line {block.lines[-1]}: this row holds totals, not a frame. Remove it.")
         times = block.roles[clock] if clock else _counted(ids, rows) + done
         if clock == "time" and parser.clock_text:
@@ -101,7 +101,10 @@ def _texts(block: Block, role: str, parser: Parser) -> np.ndarray | None:
     words = list(parser.words[role])
     absent = ("nan", "null") if role == "body" else ("nan", "null", "n/a", "#n/a")
     clean = body_of if role == "body" else name_of
-    return np.array(["" if words[i].strip().lower() in absent else clean(words[i])[:200] for i in used])[codes]
+    names = ["" if word.strip().lower() in absent else clean(word)[:200] for word in words]
+    # A slip in a body's name makes no second body. The first spelling counts, since later rows are not yet read.
+    usual = usual_spellings(names, names) if role == "body" else {}
+    return np.array([usual.get(names[i], names[i]) for i in used])[codes]
 
 
 def _shares_frames(block: Block) -> bool:
