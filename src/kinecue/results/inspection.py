@@ -21,6 +21,7 @@ from kinecue.io.recordings.assembly import Reading
 from kinecue.io.recordings.reading import examine
 from kinecue.io.registry import is_recording
 from kinecue.io.text.cells import usual_spellings
+from kinecue.runtime.compass import UPS
 from kinecue.takes.discovery import find_recordings, find_takes
 from kinecue.takes.overlaps import without_overlaps
 from kinecue.takes.pairing import Pairing
@@ -77,7 +78,7 @@ def _recording(reading: Reading) -> Facts:
         "missing_share": round(float(missing.mean()), 6) if missing.size else 0.0,
         "units": reading.units or _units(some, recording),
         "up": recording.up,
-        "looks_up": looks,
+        "looks_up": looks if looks in UPS else None,  # Any other is a body that leans or lies.
         # Through text, so that a float32 has the digits that the file gave it and no more.
         "first_pose": {name: None if np.isnan(at[0]) else [float(str(v)) for v in at] for name, at in first.items()},
         "notes": [note for note in reading.notes if note and note not in unknown.get("fps", "")],
