@@ -1,6 +1,6 @@
 """`kinecue live` through each transport: delay beside a bare echo, throughput, 100 bodies, and a million frames.
 
-Usage: python -m benchmarks.live [latency] [throughput] [crowd] [memory], or: video FILE. It needs Linux, for /proc.
+Usage: python -m benchmarks.live [latency] [throughput] [crowd] [memory]. It needs Linux, for /proc.
 All poses are the synthetic performer's.
 """
 
@@ -233,17 +233,6 @@ def memory(frames: int = 1_000_000) -> Iterator[Row]:
     yield Row("live: bodies coming and going, WebSocket", f"{frames:,} frames", seconds, peak, note)
 
 
-def video(path: str) -> Iterator[Row]:
-    """It needs the pose model in KINECUE_POSE_MODEL."""
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "poses.csv")
-        for case in ("video", "video, poses cached"):
-            seconds, peak = run(["env", f"KINECUE_CACHE={folder}", KINECUE, "convert", path, "-o", output])
-            frames = output.read_text().splitlines()[1:]
-            found = sum(not frame.endswith(",") for frame in frames)
-            yield Row(f"`kinecue convert` {case}", f"{len(frames)} frames", seconds, peak, f"a skeleton in {found}")
-
-
 def _note_arrivals(receive: Callable[[], object], count: int, arrived: list[float]) -> None:
     for _ in range(count):
         receive()
@@ -267,7 +256,4 @@ def rows() -> Iterator[Row]:
 
 if __name__ == "__main__":
     cases = {case.__name__: case for case in (latency, throughput, crowd, memory)}
-    if sys.argv[1:2] == ["video"]:
-        print_table(video(sys.argv[2]))
-    else:
-        print_table(row for name in sys.argv[1:] or cases for row in cases[name]())
+    print_table(row for name in sys.argv[1:] or cases for row in cases[name]())

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from kinecue import KinecueError
+from kinecue.core.recording import Skeleton
 from kinecue.io.options import ReadOptions
 from kinecue.live.endpoints import Endpoints
+from kinecue.pose.kinds import HAND
 from tests.live.wire import PATIENCE
-
-cv2 = pytest.importorskip("cv2")
-pytest.importorskip("mediapipe")
+from tests.pose.films import cv2, signer, use_models
 
 
 class Camera:
@@ -45,6 +45,19 @@ def test_a_camera_gives_its_newest_pose_until_it_is_unplugged(real_data, monkeyp
             while source.get(PATIENCE):
                 pass
     assert camera.released
+
+
+def test_a_seated_user_s_legs_are_missing_and_a_model_of_hands_gets_hands(real_data, monkeypatch):
+    use_models(real_data, monkeypatch)
+    picture = signer(real_data)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index: Camera(picture))
+    with Endpoints() as endpoints:
+        source = endpoints.source("webcam")
+        joints = source.get(PATIENCE).bodies["0"][source.skeleton.layout.indices(["nose", "knee_left"])]
+        assert np.isnan(joints[:, 0]).tolist() == [False, True]
+        source = endpoints.source("webcam", Skeleton(HAND.layout, 3))
+        source.get(PATIENCE)
+        assert source.get(PATIENCE).bodies["right"].shape == (21, 3)
 
 
 def test_on_macos_a_main_thread_asks_for_the_camera_and_the_answer_is_awaited(save, monkeypatch):

@@ -6,10 +6,12 @@ from importlib import import_module
 import click
 
 from kinecue.cli.output import printable
+from kinecue.cli.progress import passing_progress
 from kinecue.core.errors import KinecueError, KinecueWarning
+from kinecue.pose.progress import watching
 
 # Each is a module of this package with a `command`.
-COMMANDS = ("demo", "train", "detect", "evaluate", "encode", "inspect", "convert", "live", "studio")
+COMMANDS = ("demo", "train", "detect", "evaluate", "render", "encode", "inspect", "convert", "live", "studio")
 
 
 def _say(text: str) -> None:
@@ -36,5 +38,8 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="kinecue")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Detect actions online in skeleton streams. Start with `kinecue demo`."""
+    if context.invoked_subcommand not in ("live", "studio"):  # They play a video, and a bar would tear their output.
+        context.with_resource(watching(context.with_resource(passing_progress("Tracking"))))

@@ -58,7 +58,7 @@ class Endpoints(ExitStack):
         if kind == "webcam":
             from kinecue.live.webcam import open_webcam
 
-            return open_webcam(int(re.sub(r"\D", "", spec) or 0), reading.mirror, reading.pose_model)
+            return open_webcam(int(re.sub(r"\D", "", spec) or 0), reading)
         if kind == "file" and Path(spec).suffix.lower() not in _LINES and not _is_pipe(spec):
             from kinecue.io.recordings.reading import recording_chunks
 

@@ -11,31 +11,33 @@ from typing import Any
 import numpy as np
 
 from kinecue.core.errors import KinecueError
-from kinecue.core.files import StrPath
-from kinecue.core.recording import DEFAULT_BODY
+from kinecue.io.formats.video import tracker_settings
+from kinecue.io.options import ReadOptions
 from kinecue.live.frames import Frame, Skeleton
 from kinecue.live.source import Source
-from kinecue.pose.body import DIMS, LAYOUT, UP, PoseFinder, opencv
-from kinecue.pose.weights import pose_model
+from kinecue.pose.joints import without_unseen
+from kinecue.pose.kinds import DIMS, UP, kind_for
+from kinecue.pose.libraries import opencv
+from kinecue.pose.tracker import Tracker
 
 
-def open_webcam(index: int, mirror: bool, model: StrPath | None) -> Source:
-    cv2 = opencv()
+def open_webcam(index: int, options: ReadOptions) -> Source:
+    kind, cv2 = kind_for(options.layout, options.model_layout), opencv()
     if platform.system() == "Darwin":
         _ask_for_access()
     camera = cv2.VideoCapture(index)
-    source = Source(f"webcam:{index}", Skeleton(LAYOUT, DIMS, UP), "sensor")
+    source = Source(f"webcam:{index}", Skeleton(kind.layout, DIMS, UP), "sensor")
     try:
         if not camera.isOpened():
             raise KinecueError(
                 f"{source.name}: this camera cannot be opened. Close other programs that use it, allow camera access "
                 f"in the system's settings, or try webcam:{index + 1}."
             )
-        finder = PoseFinder(pose_model(model), mirror)
+        tracker = Tracker(tracker_settings(options))
     except BaseException:
         camera.release()
         raise
-    return source.start(_poses(camera, finder, source))
+    return source.start(_frames(camera, tracker, source, options.min_confidence))
 
 
 def _ask_for_access() -> None:
@@ -47,7 +49,7 @@ def _ask_for_access() -> None:
         time.sleep(1)
 
 
-def _poses(camera: Any, finder: PoseFinder, source: Source) -> Iterator[Frame]:
+def _frames(camera: Any, tracker: Tracker, source: Source, least: float | None) -> Iterator[Frame]:
     """Pictures are fetched all the time and only the newest is used, or the driver would queue old ones."""
     newest: list[tuple[float, np.ndarray | None]] = []
     arrived, done = threading.Condition(), threading.Event()
@@ -73,9 +75,10 @@ def _poses(camera: Any, finder: PoseFinder, source: Source) -> Iterator[Frame]:
                 moment, picture = newest.pop()
             if picture is None:
                 raise KinecueError(f"{source.name}: the camera stopped giving pictures. Is it still plugged in?")
-            pose = finder.find(picture, moment)
-            yield Frame(round(moment, 6), {} if pose is None else {DEFAULT_BODY: pose[0]})
+            found = tracker.find(picture, moment)
+            bodies = {each.body: without_unseen(each.joints, each.visibility, least) for each in found}
+            yield Frame(round(moment, 6), bodies)
     finally:
         done.set()
         fetcher.join(2)
-        finder.close()
+        tracker.close()

@@ -1,4 +1,4 @@
-"""MediaPipe's pose model: the user's file, or one that is downloaded once."""
+"""MediaPipe's models: the user's file, or one that is downloaded once."""
 
 import io
 import os
@@ -8,44 +8,41 @@ from pathlib import Path
 from kinecue.core.cache import cache_folder
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.files import StrPath, replacing
-from kinecue.pose.body import PoseFinder
-
-URL = (
-    "https://storage.googleapis.com/mediapipe-models/pose_landmarker/pose_landmarker_full/float16/1/"
-    "pose_landmarker_full.task"
-)
+from kinecue.pose.kinds import Kind
+from kinecue.pose.landmarker import Landmarker
 
 
-def pose_model(path: StrPath | None) -> bytes:
-    path = path or os.environ.get("KINECUE_POSE_MODEL")
+def load_model(kind: Kind, path: StrPath | None) -> bytes:
+    path = path or os.environ.get(f"KINECUE_{kind.name.upper()}_MODEL")
     if not path:
-        path = cache_folder() / "pose_landmarker_full.task"
+        path = cache_folder() / kind.url.rpartition("/")[2]
         if not path.exists():
-            _download(path)
+            _download(kind, path)
     try:
         model = Path(path).read_bytes()
     except OSError as error:
-        raise KinecueError(f"{path}: this pose model cannot be read: {error.strerror}.") from error
+        raise KinecueError(f"{path}: this {kind.name} model cannot be read: {error.strerror}.") from error
     if not zipfile.is_zipfile(io.BytesIO(model)):
-        raise KinecueError(f"{path}: this is not a MediaPipe .task file. Give --pose-model a copy of {URL}")
+        raise KinecueError(f"{path}: this is not a MediaPipe .task file. Give --{kind.name}-model a copy of {kind.url}")
     return model
 
 
-def _download(path: Path) -> None:
-    """Google publishes no checksum but the CRCs inside the archive, so the model must also load before it is kept."""
+def _download(kind: Kind, path: Path) -> None:
+    """Google's docs give no checksum, so the archive's own CRCs must hold and the model must load before it is kept."""
     from http.client import HTTPException
     from urllib.request import urlopen
 
-    warn(f"downloading MediaPipe's pose model (9 MB), once, to {path}.")
+    warn(f"downloading MediaPipe's {kind.name} model (under 10 MB), once, to {path}.")
     try:
-        with urlopen(URL, timeout=30) as response:
+        with urlopen(kind.url, timeout=30) as response:
             model = response.read()
         if zipfile.ZipFile(io.BytesIO(model)).testzip():
             raise OSError("it arrived damaged")
-        PoseFinder(model).close()
+        Landmarker(kind, model, 1).close()
     except (OSError, HTTPException, zipfile.BadZipFile, KinecueError) as error:
         raise KinecueError(
-            f"the pose model cannot be downloaded ({error}). Fetch {URL} yourself, and give it as --pose-model FILE."
+            f"the {kind.name} model cannot be downloaded and loaded ({error}). "
+            f"You can fetch {kind.url} yourself, and give it as --{kind.name}-model FILE."
         ) from error
     with replacing(path) as scratch:
         scratch.write_bytes(model)
