@@ -46,7 +46,7 @@ def evaluation(word="wave"):
 
 def test_the_report_has_the_classes_the_confusion_and_each_mistake_with_its_time():
     rows = Page(evaluation()).rows
-    assert ["wave", "2", "1", "1", "1", "0.50", "0.50", "0.50", "0.50"] in rows
+    assert ["wave", "2", "1", "0", "1", "1", "0.50", "0.50", "0.50", "0.50"] in rows
     assert ["background", "90", "10"] in rows and ["wave", "25", "75"] in rows
     assert rows[-2:] == [
         ["wave", "wave", "1:05", "65.00", "67.50", "miss", "wave", "nothing detected"],

@@ -1,7 +1,10 @@
 """An evaluation as one HTML page, with no scripts and nothing to fetch."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from importlib.resources import files
+from itertools import repeat
 from typing import Any
 
 import jinja2
@@ -11,7 +14,7 @@ from kinecue.core.files import StrPath, replacing
 from kinecue.evaluation.mistakes import Mistake
 from kinecue.evaluation.outcome import Outcome
 from kinecue.evaluation.result import Evaluation
-from kinecue.results import tables
+from kinecue.results import tables, verdicts
 
 # Okabe and Ito's colours, which most colour-blind readers can tell apart, then Paul Tol's.
 _COLOURS = (
@@ -36,10 +39,10 @@ def write_report(evaluation: Evaluation, path: StrPath, note: str = "") -> None:
         scratch.write_bytes(report_html(evaluation, note).encode(errors="backslashreplace"))
 
 
-def report_html(evaluation: Evaluation, note: str = "") -> str:
-    """`note` is a sentence for the top of the page."""
+def report_html(evaluation: Evaluation, note: str = "", starts: Sequence[float] = ()) -> str:
+    """`note` is a sentence for the top of the page. `starts` says where each outcome begins, if not at time 0."""
     figures = evaluation.to_dict()
-    mistakes = defaultdict(list)
+    listed, mistakes = verdicts.mistakes(figures), defaultdict(list)
     for mistake in evaluation.mistakes:
         mistakes[mistake.recording].append(mistake)
     labels, confusion = evaluation.labels, evaluation.confusion
@@ -53,10 +56,16 @@ def report_html(evaluation: Evaluation, note: str = "") -> str:
         note=note,
         extent=tables.extent(figures),
         overall=tables.overall(figures),
-        per_class=tables.per_class(figures),
+        per_class=tables.per_class_by_verdict(figures),
         colours={label: _colour(i) for i, label in enumerate(evaluation.labels[1:])},
         confusion=list(zip(labels, confusion.tolist(), strict=True)),
-        timelines=[_timeline(each, mistakes[each.name]) for each in evaluation.outcomes if each.detections is not None],
+        timelines=[
+            _timeline(outcome, start, mistakes[outcome.name])
+            for outcome, start in zip(evaluation.outcomes, starts or repeat(0.0), strict=False)
+            if outcome.detections is not None
+        ],
+        mistakes=listed,
+        counts=Counter((mistake["recording"], mistake["kind"]) for mistake in listed),
         clock=_clock,
     )
 
@@ -72,7 +81,7 @@ def _colour(index: int) -> str:
     return _COLOURS[index] if index < len(_COLOURS) else f"hsl({index * 137.5 % 360:.0f} 55% {40 + index % 3 * 12}%)"
 
 
-def _timeline(outcome: Outcome, mistakes: list[Mistake]) -> dict[str, Any]:
+def _timeline(outcome: Outcome, start: float, mistakes: list[Mistake]) -> dict[str, Any]:
     duration = outcome.duration or 1.0
     width = min(duration * _PIXELS_A_SECOND, _WIDEST)
     least = duration * _TICK_GAP / max(width, _PAGE_WIDTH)
@@ -86,8 +95,7 @@ def _timeline(outcome: Outcome, mistakes: list[Mistake]) -> dict[str, Any]:
         "outcome": outcome,
         "duration": duration,
         "width": round(width),
-        "ticks": [i * step for i in range(int(duration / step - 0.5) + 1)],
+        "start": start,
+        "ticks": [i * step for i in range(math.ceil(start / step - 1e-9), int((start + duration) / step - 0.5) + 1)],
         "lanes": dict(lanes) or {"": ([], [])},
-        "misses": sum(mistake.kind == "miss" for mistake in mistakes),
-        "false": sum(mistake.kind != "miss" for mistake in mistakes),
     }

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from kinecue.results import verdicts
+
 Rows = list[tuple[str, ...]]
 
 
@@ -38,9 +40,9 @@ def overall(figures: dict[str, Any]) -> Rows:
         (f"Event F1@{iou}", shown(figures["event_f1"][iou]), f"right class, and an overlap (IoU) of {iou} or more")
         for iou in ("0.5", "0.6")
     ]
-    rows.append(
-        ("False events", shown(figures["false_events_per_minute"]), "a minute, on no labelled action or twice on one")
-    )
+    false = sum(tally.false for tally in verdicts.tallies(figures).values())
+    meaning = f"a minute, {false} in all: on no labelled action or twice on one"
+    rows.append(("False events", shown(figures["false_events_per_minute"]), meaning))
     for name, key, edge in (("Delay", "delay", "start"), ("End delay", "end_delay", "end")):
         median, p90 = (shown(figures[key][part], unit=" s") for part in ("median", "p90"))
         rows.append((name, median, f"median, from the true {edge} to its event; 90th percentile {p90}"))
@@ -71,3 +73,13 @@ def per_class(figures: dict[str, Any]) -> Rows:
         )
         for name, row in classes
     ]
+
+
+def per_class_by_verdict(figures: dict[str, Any]) -> Rows:
+    """`per_class`, with mistimed actions in a column of their own, and not among both the missed and the false."""
+    header, *rows = per_class(figures)
+    if "event_f1" not in figures:
+        return [header, *rows]
+    tallies = verdicts.tallies(figures)
+    header = ("Class", *map(str.capitalize, verdicts.Tally._fields), *header[5:])
+    return [header, *((row[0], *map(str, tallies[row[0]]), *row[5:]) for row in rows)]
