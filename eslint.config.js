@@ -8,29 +8,11 @@ import { join } from "node:path";
 
 /** Files without types. One that is rewritten leaves this list, and none joins it. */
 const EXEMPT = [
-  "src/kinecue/studio/page/api.js",
   "src/kinecue/studio/page/camera.js",
   "src/kinecue/studio/page/colours.js",
-  "src/kinecue/studio/page/dom.js",
-  "src/kinecue/studio/page/editor.js",
   "src/kinecue/studio/page/feed.js",
-  "src/kinecue/studio/page/label-file.js",
-  "src/kinecue/studio/page/label-keys.js",
-  "src/kinecue/studio/page/label-view.js",
-  "src/kinecue/studio/page/live-view.js",
-  "src/kinecue/studio/page/main.js",
-  "src/kinecue/studio/page/outputs.js",
   "src/kinecue/studio/page/performer.js",
-  "src/kinecue/studio/page/player.js",
-  "src/kinecue/studio/page/record-view.js",
-  "src/kinecue/studio/page/results.js",
   "src/kinecue/studio/page/skeleton.js",
-  "src/kinecue/studio/page/source-dialog.js",
-  "src/kinecue/studio/page/state.js",
-  "src/kinecue/studio/page/take-list.js",
-  "src/kinecue/studio/page/timeline-pointer.js",
-  "src/kinecue/studio/page/timeline.js",
-  "src/kinecue/studio/page/train-view.js",
 ];
 
 /**

@@ -1,7 +1,5 @@
 import json
-import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from kinecue.io import write_labels, write_recording
-from kinecue.studio.project import Project
+from kinecue.studio.folder.project import Project
 from kinecue.synthetic import perform
 
 
@@ -122,33 +120,3 @@ def start(launch, project):
     for studio in started:
         if studio.process.poll() is None:
             assert "Traceback" not in studio.stop()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
-    names = filter(None, [os.environ.get("KINECUE_BROWSER"), "chromium", "chromium-browser", "google-chrome"])
-    path = next(filter(None, map(shutil.which, names)), None)
-    if not path:
-        pytest.skip("the browser tests need Chromium on PATH, or its path in KINECUE_BROWSER")
-    playwright.expect.set_options(timeout=30_000)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """`visit(url)` opens a tab. No tab may have a script error, or ask any other server for anything."""
-    faults = []
-    with browser.new_context(viewport={"width": 1280, "height": 760}) as context:
-
-        def open_tab(url):
-            page = context.new_page()
-            page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-            page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-            page.on("request", lambda sent: urlsplit(sent.url)[:2] != urlsplit(url)[:2] and faults.append(sent.url))
-            page.goto(url)
-            return page
-
-        yield open_tab
-    assert not faults

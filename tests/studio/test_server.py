@@ -32,6 +32,7 @@ def test_the_page_is_served_on_loopback_and_may_load_only_its_own_files(shared):
     status, text, headers = shared.request("/")
     assert shared.url.startswith("http://127.0.0.1:")
     assert (status, "Kinecue studio" in text) == (200, True)
+    assert headers["X-Content-Type-Options"] == "nosniff"
     assert "default-src 'self'; frame-ancestors 'none'" in headers["Content-Security-Policy"]
 
 
@@ -50,7 +51,7 @@ def test_only_the_studio_s_own_page_gets_the_feed(shared):
 
 @pytest.mark.parametrize("path", ["/../app.py", "/%2e%2e/app.py", "/take1.csv", "/api/take?name=../secret.csv"])
 def test_no_address_leads_to_another_file(shared, path):
-    assert shared.request(path)[0] in (400, 404)
+    assert shared.request(path)[0] in (404, 422)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +72,13 @@ def test_no_address_leads_to_another_file(shared, path):
         ("output", {"kind": "osc", "on": True, "port": None}),
         ("sensitivity", {"sensitivity": 7}),
         ("record", {}),
+        ("settings", {"form": "record", "values": {"gestures": ["a"]}}),
+        ("take/answer", {"name": "take1.csv", "answers": {"labels": "../secret.csv"}}),
+        ("take/answer", {"name": "take1.csv", "answers": {"fps": "quick"}}),
+        ("gesture/rename", {"from": "wave", "to": "hello"}),
+        ("correction/hold", {"event": "1"}),
+        ("correction/save", {"id": 1}),
+        ("model/restore", {"id": "../model.onnx"}),
         ("train", {}),
         ("train", []),
     ],
@@ -123,5 +131,5 @@ def test_ctrl_c_ends_open_events_and_finishes_the_take(start, project, add_take,
     studio.process.send_signal(signal.SIGINT)
     assert (studio.process.communicate(timeout=30)[1], studio.process.returncode) == ("", 0)
     assert [json.loads(line)["type"] for line in events.read_text().splitlines()] == ["start", "end"]
-    assert [path.name for path in project.folder.iterdir()] == ["take1.csv"]
+    assert [path.name for path in project.folder.glob("*.csv*")] == ["take1.csv"]
     assert kinecue.read(project.folder / "take1.csv").duration > 0.7

@@ -11,7 +11,7 @@ from kinecue.core.errors import require
 
 @click.command("studio")
 @click.argument("folder", metavar="[DIR]", default="kinecue-project", type=click.Path(path_type=Path))
-@click.option("--from", "source", metavar="SOURCE", help="As for `kinecue live`. [default: the demo performer]")
+@click.option("--from", "source", metavar="SOURCE", help="As for `kinecue live`. [default: the last one, or the demo]")
 @click.option("--to", "sinks", multiple=True, metavar="SINK", help="Where live events go, as for `kinecue live`.")
 @click.option("--host", default="127.0.0.1", help="The page's address. Any but loopback needs --token.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8750, help="The page's port; 0 takes a free one.")

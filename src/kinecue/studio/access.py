@@ -10,7 +10,7 @@ from kinecue.live.guard import Guard
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-ReadOptions": "nosniff",
+    "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
 

@@ -5,6 +5,7 @@ import json
 import mimetypes
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,14 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from kinecue.core.errors import KinecueError
-from kinecue.io.text.files import read_bytes
+from kinecue.core.questions import Question
 from kinecue.live.guard import Guard
 from kinecue.studio.access import Guarded
-from kinecue.studio.actions import Actions, Fields, UnfitError
-from kinecue.studio.training import REPORT
+from kinecue.studio.actions.studio import Studio
+from kinecue.studio.fields import Fields, UnfitError
+from kinecue.studio.wording import for_page
+
+type Action = Callable[[Fields], Any]
 
 MAX_REQUEST_BYTES = 16 * 2**20
 MAX_PAGES = 32
@@ -31,49 +35,54 @@ _FRAME_SECONDS, _IDLE_SECONDS = 1 / 40, 0.25
 _REPORT_POLICY = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"}
 
 
-def application(actions: Actions, guard: Guard) -> ASGIApp:
+def application(studio: Studio, guard: Guard) -> ASGIApp:
     # Windows takes media types from its registry, where .js is often plain text, which browsers refuse to run.
     mimetypes.add_type("text/javascript", ".js")
-    reads = {
-        "project": actions.describe,
-        "take": actions.outline,
-        "take/part": actions.part,
-        "labels": actions.read_labels,
-        "results": actions.results,
+    takes, live, models, folder = studio.takes, studio.live, studio.models, studio.project.folder
+    reads: dict[str, Action] = {
+        "project": studio.describe,
+        "take": takes.outline,
+        "take/part": takes.part,
+        "labels": takes.read_labels,
+        "results": models.results,
     }
-    changes = {
-        "take/rename": actions.rename,
-        "take/delete": actions.discard,
-        "take/suggest": actions.suggest,
-        "labels": actions.change_labels,
-        "source": actions.choose_source,
-        "output": actions.switch_output,
-        "sensitivity": actions.set_sensitivity,
-        "record": actions.record,
-        "record/stop": actions.stop_recording,
-        "train": actions.train,
-        "train/stop": actions.stop_training,
+    changes: dict[str, Action] = {
+        "settings": studio.remember,
+        "take/answer": takes.answer,
+        "take/rename": takes.rename,
+        "take/delete": takes.discard,
+        "take/suggest": takes.suggest,
+        "labels": takes.change_labels,
+        "gesture/rename": takes.rename_gesture,
+        "source": live.choose_source,
+        "output": live.switch_output,
+        "sensitivity": live.set_sensitivity,
+        "record": live.record,
+        "record/stop": live.stop_recording,
+        "record/dismiss": live.dismiss_recorded,
+        "correction/hold": live.hold_clip,
+        "correction/save": live.save_clip,
+        "train": models.train,
+        "train/stop": models.stop_training,
+        "model/compare": models.compare,
+        "model/restore": models.restore,
     }
-
-    def report(_: Request) -> Response:
-        return HTMLResponse(read_bytes(actions.project.file(REPORT)), headers=_REPORT_POLICY)
-
-    folder = str(actions.project.folder)
     routes = [
         *(_route(path, "GET", action, folder) for path, action in reads.items()),
         *(_route(path, "POST", action, folder) for path, action in changes.items()),
-        Route("/report", report),
-        WebSocketRoute("/feed", _Feed(actions).serve),
+        Route("/report", lambda _: HTMLResponse(models.report(), headers=_REPORT_POLICY)),
+        Route("/footage", lambda asked: Response(takes.picture(dict(asked.query_params)), media_type="image/jpeg")),
+        WebSocketRoute("/feed", _Feed(studio).serve),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
     ]
-    handlers = dict.fromkeys((KinecueError, OSError, ClientDisconnect), _refusal)
+    handlers = dict.fromkeys((KinecueError, OSError, ClientDisconnect), partial(_refusal, folder))
     return Guarded(Starlette(routes=routes, exception_handlers=handlers), guard)
 
 
-def _route(path: str, method: str, action: Callable[[Fields], Any], folder: str) -> Route:
+def _route(path: str, method: str, action: Action, folder: Path) -> Route:
     async def endpoint(request: Request) -> Response:
         fields = await _fields(request) if method == "POST" else dict(request.query_params)
-        if fields.get("folder", folder) != folder:
+        if fields.get("folder", str(folder)) != str(folder):
             raise KinecueError(f"this page was opened on another folder than {folder}, which the studio now serves.")
         answer = await run_in_threadpool(lambda: json.dumps(action(fields)))
         return Response(answer, media_type="application/json")
@@ -93,15 +102,21 @@ async def _fields(request: Request) -> Fields:
     raise UnfitError("a request is a JSON object.")
 
 
-def _refusal(_: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error).encode(errors="replace"), 422 if isinstance(error, UnfitError) else 400)
+def _refusal(folder: Path, request: Request, error: Exception) -> Response:
+    """A sentence, or a question about the take that is being opened, which the page can answer."""
+    if isinstance(error, Question) and request.url.path in ("/api/take", "/api/labels"):
+        problem = for_page(f"{error.path}: {error.problem}" if error.path else error.problem, folder)
+        question = {"option": error.option, "problem": problem, "choices": error.choices}
+        return Response(json.dumps(question), 409, media_type="application/json")
+    text = for_page(error, folder).encode(errors="replace")
+    return PlainTextResponse(text, 422 if isinstance(error, UnfitError) else 400)
 
 
 class _Feed:
     """Sends each page what has changed of the live state. A page says which view it shows, and gets what that needs."""
 
-    def __init__(self, actions: Actions) -> None:
-        self._actions, self._pages = actions, 0
+    def __init__(self, studio: Studio) -> None:
+        self._studio, self._pages = studio, 0
 
     async def serve(self, socket: WebSocket) -> None:
         if self._pages >= MAX_PAGES:
@@ -115,16 +130,16 @@ class _Feed:
             self._pages -= 1
 
     async def _send_changes(self, socket: WebSocket) -> None:
-        stage, view = self._actions.stage, None
+        monitor, view = self._studio.stage.monitor, None
         sent: Fields = {}
         said = asyncio.ensure_future(socket.receive())
         try:
             while True:
-                now = stage.status() | {"training": self._actions.training.status}
+                now = self._studio.status()
                 if moving := view in ("record", "live"):
-                    now |= stage.monitor.bodies()
+                    now |= monitor.bodies()
                 if view == "live":
-                    now |= stage.monitor.workings()
+                    now |= monitor.workings()
                 if changes := {key: value for key, value in now.items() if key not in sent or sent[key] != value}:
                     sent |= changes
                     await socket.send_text(json.dumps(changes))

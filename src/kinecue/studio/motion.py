@@ -40,20 +40,25 @@ def curve(recording: Recording, body: str) -> np.ndarray:
     return (bins.clip(0, 1) * 255).astype(np.uint8)
 
 
+def movements(times: np.ndarray, joints: np.ndarray) -> list[tuple[int, int]]:
+    """The first and last frame of each burst of movement that stands out from the calm around it."""
+    if len(times) < 5:
+        return []
+    moved = movement(times, joints)
+    calm, peak = median(np.sort(moved)[: max(1, len(moved) // 4)]), np.quantile(moved, 0.9)
+    if peak <= 3 * calm:
+        return []
+    moving = np.concatenate([[False], moved > calm + 0.15 * (peak - calm), [False]])
+    return [(i, j - 1) for i, j in np.flatnonzero(np.diff(moving)).reshape(-1, 2).tolist()]
+
+
 def fitted(times: np.ndarray, joints: np.ndarray, start: float, end: float) -> tuple[float, float]:
     """Where the movement that was prompted from `start` to `end` lies. People react late, and take their own time.
 
     The frames reach from a little before the prompt to a little after it. A prompt with no clear movement is kept.
     The thresholds were chosen on made-up prompts around the training labels of OAD, UTKinect and SHREC'21.
     """
-    if len(times) < 5:
-        return start, end
-    moved = movement(times, joints)
-    calm, peak = median(np.sort(moved)[: max(1, len(moved) // 4)]), np.quantile(moved, 0.9)
-    if peak <= 3 * calm:
-        return start, end
-    moving = np.concatenate([[False], moved > calm + 0.15 * (peak - calm), [False]])
-    bursts = [(i, j - 1) for i, j in np.flatnonzero(np.diff(moving)).reshape(-1, 2) if times[j - 1] > start]
+    bursts = [(i, j) for i, j in movements(times, joints) if times[j] > start]
     if not bursts or times[bursts[0][0]] >= end:
         return start, end
     first, last = bursts[0]

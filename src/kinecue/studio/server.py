@@ -12,22 +12,23 @@ from pathlib import Path
 
 import uvicorn
 
+from kinecue.core.recording import Skeleton
 from kinecue.io.options import NOTHING_STATED, ReadOptions
 from kinecue.live.endpoints import Endpoints
-from kinecue.live.frames import Skeleton
 from kinecue.live.guard import LOOPBACK, Address, Guard
 from kinecue.live.source import Source
 from kinecue.runtime.model_file import read_info
-from kinecue.studio.actions import Actions
+from kinecue.studio.actions.studio import Studio
 from kinecue.studio.app import application
-from kinecue.studio.outputs import Outputs
-from kinecue.studio.project import Project
-from kinecue.studio.recorder import mend_interrupted
-from kinecue.studio.sources import DEMO, Choice
-from kinecue.studio.stage import Stage
+from kinecue.studio.folder import models
+from kinecue.studio.folder.project import Project
+from kinecue.studio.stream.outputs import Outputs
+from kinecue.studio.stream.sources import DEMO, Choice
+from kinecue.studio.stream.stage import Stage
+from kinecue.studio.stream.take_file import mend_interrupted
 
 # The other reading options describe the file given with --from, and would misread the studio's own takes.
-_FOR_TAKES = ("fps", "layout", "up", "mirror", "pose_model")
+_FOR_TAKES = ("fps", "layout", "up", "mirror", "people", "pose_model", "hand_model")
 
 
 @contextmanager
@@ -37,28 +38,27 @@ def opened(
     sinks: Sequence[str] = (),
     token: str | None = None,
     reading: ReadOptions = NOTHING_STATED,
-) -> Iterator[Actions]:
+) -> Iterator[Studio]:
     """A project with its stream running. `source` and `sinks` are as for `kinecue live`."""
-    project = Project(folder)
+    project = Project(folder, ReadOptions(**{name: getattr(reading, name) for name in _FOR_TAKES}))
     project.takes()  # A folder that cannot be read is reported at once.
     mend_interrupted(project)
     with Endpoints(Guard(token, local_pages=True)) as endpoints, ExitStack() as closing:
 
         def open_given() -> Source:
-            info = read_info(model) if (model := project.model()) else None
+            info = read_info(model.path) if (model := models.current(project)) else None
             expected = Skeleton(info.frame_layout, info.dims, info.up) if info else None
             return endpoints.source(str(source), expected, reading=reading)
 
-        given = None
-        if source and source != "demo":
+        given = DEMO if source == "demo" else None
+        if source and not given:
             given = Choice("given", Path(source).name if Path(source).is_file() else "", open_given)
         stage = Stage(project, Outputs([endpoints.sink(sink) for sink in dict.fromkeys(sinks)]))
         closing.callback(stage.close)
-        stage.use_model()
-        stage.choose(given or DEMO)
-        actions = Actions(project, stage, ReadOptions(**{name: getattr(reading, name) for name in _FOR_TAKES}), given)
-        closing.callback(actions.training.stop)
-        yield actions
+        studio = Studio(project, stage, given)
+        closing.callback(studio.close)
+        studio.live.resume()
+        yield studio
 
 
 def serve(
@@ -74,10 +74,10 @@ def serve(
     """Serve the page until Ctrl-C."""
     guard = Guard(token)
     address = Address(LOOPBACK if host == "localhost" else host, port)
-    with guard.bind(address) as listener, opened(folder, source, sinks, token, reading) as actions:
+    with guard.bind(address) as listener, opened(folder, source, sinks, token, reading) as studio:
         url = _url(listener, token)
         config = uvicorn.Config(
-            application(actions, guard),
+            application(studio, guard),
             log_level="error",
             lifespan="off",
             proxy_headers=False,

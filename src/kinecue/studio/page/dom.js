@@ -1,55 +1,72 @@
+// @ts-check
 // Building the page. Users' text only ever becomes text nodes, never markup.
 
-export const $ = (id) => document.getElementById(id);
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function $(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no such #${id}`);
+  return /** @type {T} */ (element);
+}
 
-/** An element. `properties` are set on it, except `colour`, which its style sheet reads as --colour. */
+/** @param {string} selector */
+export const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+
+/**
+ * An element. `properties` are set on it, except `colour`, which its style sheet reads as --colour.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]> & { colour?: string }} [properties]
+ * @param {...(Node | string | false | null | undefined)} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
 export function el(tag, { colour, ...properties } = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   if (colour) element.style.setProperty("--colour", colour);
   element.append(...children.filter((child) => child !== null && child !== false && child !== undefined));
   return element;
 }
 
-/** Set an element's text, and hide it if there is none. */
+/**
+ * Set an element's text, and hide it if there is none.
+ * @param {HTMLElement} element
+ * @param {string | false | 0 | null | undefined} text
+ */
 export function say(element, text) {
-  element.textContent = text || "";
+  if (element.textContent !== (text || "")) element.textContent = text || "";
   element.hidden = !text;
 }
 
-export function toast(text, kind = "note") {
-  const toasts = $("toasts");
-  [...toasts.children].find((other) => other.textContent === text)?.remove();
-  const note = el("div", { className: `toast ${kind}`, onclick: () => note.remove() }, text);
-  toasts.append(note);
-  setTimeout(() => note.remove(), kind === "problem" ? 12000 : 6000);
-}
-
-/** Seconds as `m:ss`, or `h:mm:ss`. */
-export function clock(seconds, digits = 0) {
-  const scale = 10 ** digits;
-  const units = Math.round(Math.max(0, seconds) * scale);
-  const minutes = Math.floor(units / scale / 60);
-  const rest = ((units - minutes * 60 * scale) / scale).toFixed(digits).padStart(digits ? digits + 3 : 2, "0");
-  return minutes < 60 ? `${minutes}:${rest}` : `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${rest}`;
-}
-
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-export const takeTitle = (name) => name.replace(/\.csv$/i, "");
+
+/** @param {string} base64 */
 export const bytes = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
-/** A cleared context that draws in CSS pixels at the screen's full resolution, with the canvas's width and height. */
+/**
+ * A cleared context that draws in CSS pixels at the screen's full resolution, with the canvas's width and height.
+ * @param {HTMLCanvasElement} canvas
+ * @returns {[CanvasRenderingContext2D, number, number]}
+ */
 export function surface(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const size = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
   if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-  const context = canvas.getContext("2d");
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   context.clearRect(0, 0, width, height);
   return [context, width, height];
 }
 
-/** A function that has `draw` called once before the next repaint, however often it is itself called. */
+/**
+ * A function that has `draw` called once before the next repaint, however often it is itself called.
+ * @param {() => void} draw
+ */
 export function oncePerFrame(draw) {
   let asked = false;
   return () => {

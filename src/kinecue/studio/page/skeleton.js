@@ -3,6 +3,7 @@
 import { Camera, extremes } from "./camera.js";
 import { theme } from "./colours.js";
 import { oncePerFrame, surface } from "./dom.js";
+import { FootageCamera } from "./player/footage.js";
 
 // These are drawn together, as one disc.
 const HEAD = /^(head|nose|eye|ear|mouth)/;
@@ -36,7 +37,7 @@ export class Skeleton {
   /** Start afresh with these joints and bones. */
   setFigure(figure, poses = []) {
     this.#figure = figure;
-    this.#camera = figure && new Camera(figure);
+    this.#camera = figure && (figure.aspect ? new FootageCamera(figure) : new Camera(figure));
     this.#floor = null;
     this.show(poses);
   }

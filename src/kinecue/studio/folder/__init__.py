@@ -1,0 +1,1 @@
+"""What the studio keeps on disk: takes, their labels, models and settings."""

@@ -1,0 +1,57 @@
+// @ts-check
+// The latest events, each with a way to say that it was wrong.
+
+import { colourOf } from "../colours.js";
+import { $, el, say } from "../dom.js";
+import { on } from "../state.js";
+import { named, seconds } from "../ui/words.js";
+import { correct } from "./correction.js";
+
+/** @import { LiveEvent } from "../types.js" */
+
+/**
+ * At a gesture's end its start is known better, so a short one's delay may be corrected, but not to below nothing.
+ * @param {LiveEvent} event
+ */
+export const delay = (event) => Math.max(0, event.detected_at - event.start);
+
+/** @type {Record<string, (event: LiveEvent) => string>} By the column's heading. */
+const COLUMNS = {
+  Lasted: ({ start, end }) => (end === null ? "now" : seconds(end - start)),
+  Sure: ({ confidence }) => `${Math.round(100 * confidence)}%`,
+  Delay: (event) => seconds(delay(event)),
+};
+
+/** @type {Map<number, { row: HTMLElement, shown: string }>} A row that is built anew would lose a click on its way. */
+const rows = new Map();
+
+/** @type {(event: LiveEvent, several: boolean, correctable: boolean) => HTMLElement} */
+const rowOf = (event, several, correctable) =>
+  el(
+    "tr",
+    {},
+    el("td", {}, named(event.label, event.label + (several ? ` (${event.body})` : ""))),
+    ...Object.values(COLUMNS).map((cell) => el("td", {}, cell(event))),
+    el("td", {}, correctable && el("button", { onclick: () => correct(event) }, "That was wrong")),
+  );
+
+$("events-head").replaceChildren(...["Gesture", ...Object.keys(COLUMNS), ""].map((heading) => el("th", {}, heading)));
+$("missed").onclick = () => correct(null);
+
+on("events model", ({ events, model }) => {
+  const open = events.filter((event) => event.type === "start");
+  const several = new Set(open.map((event) => event.body)).size > 1;
+  const own = !!model.name && !model.problem;
+  for (const event of events.toReversed()) {
+    const [old, shown] = [rows.get(event.id), JSON.stringify([event, several, own])];
+    if (old?.shown === shown) continue;
+    const row = rowOf(event, several, own && event.kept && event.type === "end");
+    if (old) old.row.replaceWith(row);
+    else $("events").prepend(row);
+    rows.set(event.id, { row, shown });
+  }
+  for (const [id, { row }] of rows) if (!events.some((event) => event.id === id) && rows.delete(id)) row.remove();
+  $("missed").hidden = !own;
+  say($("live-now"), open.at(0)?.label);
+  if (open.length) $("live-now").style.setProperty("--colour", colourOf(open[0].label));
+});

@@ -1,0 +1,1 @@
+"""What is live: the source, detection, the outputs, recording, and corrections."""

@@ -1,0 +1,1 @@
+"""Training a model from the page, and saying how it did."""
