@@ -11,13 +11,14 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from kinecue.core.errors import KinecueError, KinecueWarning
-    from kinecue.core.events import Event, Segment
+    from kinecue.core.events import Event, Segment, TickProgress
     from kinecue.core.recording import Recording
     from kinecue.core.skeletons.layout import Layout
     from kinecue.evaluation.evaluate import evaluate
     from kinecue.io import read, read_labels
     from kinecue.models.detector import Detector
     from kinecue.models.vgg16.encoding.encode import encode
+    from kinecue.results.summaries import summarize
     from kinecue.training.api import train
     from kinecue.training.cross_validation import cross_validate
 
@@ -30,11 +31,13 @@ _HOMES = {
     "Layout": "core.skeletons.layout",
     "Recording": "core.recording",
     "Segment": "core.events",
+    "TickProgress": "core.events",
     "cross_validate": "training.cross_validation",
     "encode": "models.vgg16.encoding.encode",
     "evaluate": "evaluation.evaluate",
     "read": "io",
     "read_labels": "io",
+    "summarize": "results.summaries",
     "train": "training.api",
 }
 
@@ -46,11 +49,13 @@ __all__ = [
     "Layout",
     "Recording",
     "Segment",
+    "TickProgress",
     "cross_validate",
     "encode",
     "evaluate",
     "read",
     "read_labels",
+    "summarize",
     "train",
 ]
 

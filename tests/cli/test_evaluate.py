@@ -40,6 +40,21 @@ def test_the_table_and_the_report_show_a_wrong_label_as_a_miss_and_a_false_event
     assert "taken for squat" in Path("out/r.html").read_text()
 
 
+def test_the_count_error_is_per_class_and_take(model):
+    label("squat,2,4\nsquat,4.2,4.4\nsquat,4.5,4.7\n")  # One squat is performed, and a wave that has no label.
+    got = figures(model, "takes")
+    assert got["count"] == {"cases": 4, "exact": 0.5, "within_one": 0.75, "mean_error": 0.75}
+    assert (got["per_class"]["squat"]["count_error"], got["per_class"]["jump"]["count_error"]) == (1, None)
+
+
+def test_overlapping_labels_are_scored_as_written(model):
+    alone = figures(model, "takes/take1.csv")
+    label(Path("takes/take1.labels.csv").read_text().partition("\n")[2] + "jump,2.5,3\n")
+    got = figures(model, "takes/take1.csv")
+    assert (got["segments"], got["per_class"]["squat"]["found"], got["per_class"]["jump"]["missed"]) == (3, 1, 1)
+    assert got["frame_accuracy"] == alone["frame_accuracy"]
+
+
 def test_odd_labels_stay_text_in_the_table_and_the_report(model):
     label("=1+1,2,4\n<b>,6,8\n")
     result = run("evaluate", with_classes(model, squat="=1+1"), "takes/take1.csv", "--report", "r.html")
@@ -136,6 +151,11 @@ def test_cross_validation_by_subject_never_tests_on_someone_it_trained_on(model,
     got = figures(*arguments)
     assert (got["model"], got["recordings"], got["segments"]) == ("2-fold cross-validation by subject", 3, 6)
     assert figures(*arguments) == got
+    assert [(fold["subjects"], len(fold["recordings"])) for fold in got["folds"]] == [(["ann"], 2), (["bob"], 1)]
+    assert got["spread"]["event_f1"] == {"mean": 1, "sd": 0, "min": 1, "max": 1}
+    assert "\nSD " in run("evaluate", *arguments, "--detections", "held.csv").stdout
+    assert Path("held.csv").read_text() == run("detect", model, "takes", "--format", "csv").stdout
+    assert "does not hold detections" in refusal("evaluate", *arguments, "--detections", "takes/take1.csv")
     assert trained_on == [["take2"], ["take1", "take3"]]
     figures(*arguments, "--seed", "1")
     assert len(trained_on) == 4

@@ -20,7 +20,7 @@ def take(*segments):
 
 
 def scored(take, rows):
-    scores = ScoreLog(SimpleNamespace(classes=CLASSES, rate=10))
+    scores = ScoreLog(SimpleNamespace(pairs=0, classes=CLASSES, rate=10))
     scores("0", np.arange(len(rows)) / 10, np.array(rows, np.float32))
     return outcome_of(take, CLASSES, [Segment(0.2, 0.4, "a", "0", 0.8, 0.3, 0.5)], scores)
 

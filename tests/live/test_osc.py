@@ -7,14 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinecue.core.events import TickScores
-
 pytest.importorskip("pythonosc")
 
-from pythonosc.osc_message import OscMessage
 
-from kinecue import Event, KinecueError, Layout
-from kinecue.live.endpoints import Endpoints
+from kinecue import KinecueError, Layout
 from kinecue.live.frames import Skeleton
 from kinecue.live.guard import Address, Guard
 from kinecue.live.osc import OscParser, listen
@@ -79,22 +75,6 @@ def test_a_token_leads_the_address():
     assert guarded(packet(1, *POSE, address="/secret/kinecue/frame"))
     with pytest.raises(KinecueError, match="/TOKEN/"):
         guarded(packet(1, *POSE))
-
-
-def test_events_and_scores_are_sent_as_documented():
-    with socket.socket(type=socket.SOCK_DGRAM) as udp, Endpoints() as endpoints:
-        udp.bind(("127.0.0.1", 0))
-        udp.settimeout(PATIENCE)
-        sink = endpoints.sink(f"osc://127.0.0.1:{udp.getsockname()[1]}")
-        sink.send(Event("start", 1, "wave", "Zoë", 1.1, None, 0.5, 1.3))
-        sink.send(Event("end", 1, "wave", "Zoë", 1.0, 2.1, 0.75, 1.3, 2.6))
-        sink.send(TickScores(0.1, "a", {"background": 0.25, "wave": 0.75}))
-        got = [OscMessage(udp.recv(1024)) for _ in range(3)]
-    assert [(message.address, *message.params) for message in got] == [
-        ("/kinecue/start", 1, "wave", "Zoë", 1.1, 0.5, 1.3),
-        ("/kinecue/end", 1, "wave", "Zoë", 1.0, 2.1, 0.75, 1.3, 2.6),
-        ("/kinecue/scores", 0.1, "a", 0.25, 0.75),
-    ]
 
 
 def test_senders_with_other_clocks_are_kept_apart_and_a_new_port_is_no_new_sender():

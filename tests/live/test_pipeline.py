@@ -133,3 +133,27 @@ def test_bodies_and_senders_that_leave_hold_no_memory(model):
         gc.collect()
         blocks.append(sys.getallocatedblocks())
     assert blocks[2] - blocks[1] < 150
+
+
+def test_progress_lies_between_its_start_and_end_and_equals_that_of_a_file(model):
+    recording, told = squat_and_wave().recording, []
+    sent = through(model, [*(Frame(*frame) for frame in frames(recording)), Hangup(0)], progress=True)
+    for event in (1, 2):
+        types = [message["type"] for message in sent if message["id"] == event]
+        assert (types[0], set(types[1:-1]), types[-1]) == ("start", {"progress"}, "end")
+    Detector(model).detect(recording, on_progress=told.append)
+    live = [message for message in sent if message["type"] == "progress"]
+    assert live == [pytest.approx(message.to_dict(), abs=0.002) for message in told]
+    assert list(live[0]) == ["type", "id", "label", "body", "time", "value"]
+
+
+def test_a_sender_that_falls_silent_keeps_its_sets(model, monkeypatch):
+    clock, sent = fake_clock(monkeypatch, module), []
+    pipeline = Pipeline(model, Source("test", skeleton(), "pipe"), sent.append)
+    for offset in (0, 100):
+        for time, bodies in frames(squat_and_wave().recording):
+            pipeline.step(Frame(time + offset, bodies))
+        for _ in range(30):
+            clock.sleep(module.POLL)
+            pipeline.step(None)
+    assert [event.set for event in sent if event.type == "end"] == [1, 1, 2, 2]

@@ -56,7 +56,11 @@ def pushed(detector, recording):
 
 
 def summary(things):
-    return sorted((x.start, x.end, x.label, x.body, x.detected_at, x.ended_at) for x in things if x.end is not None)
+    return sorted(
+        (x.start, x.end, x.label, x.body, x.detected_at, x.ended_at, x.set, x.count)
+        for x in things
+        if x.end is not None
+    )
 
 
 def found(recording):

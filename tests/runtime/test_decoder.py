@@ -40,12 +40,12 @@ def test_scores_become_segments(text, expected):
 
 def test_progress_that_starts_again_is_a_new_repetition():
     progress = [*np.linspace(0.05, 0.95, 10).tolist()] * 2
-    assert [event[1:3] for event in decoded([([0, 1, 0], None, value) for value in progress])] == [(0, 10), (10, 20)]
+    assert [event[1:3] for event in decoded([([0, 1, 0], None, [value]) for value in progress])] == [(0, 10), (10, 20)]
 
 
 def test_the_early_scores_fire_the_start_and_the_late_ones_place_it():
     late, early = spelled("....." + "....aaaaaaaa......"), spelled("......aaaaaa......" + ".....")
-    assert decoded([(a[0], b[0], 0.5) for a, b in zip(late, early, strict=True)], delay=5) == [(1, 4, 12, 8)]
+    assert decoded([(a[0], b[0], [0.5]) for a, b in zip(late, early, strict=True)], delay=5) == [(1, 4, 12, 8)]
 
 
 def test_sensitivity_finds_a_doubtful_action_of_its_class_only():
@@ -61,7 +61,7 @@ def test_sensitivity_finds_a_doubtful_action_of_its_class_only():
 def test_any_scores_give_paired_ordered_events(seed, delay, hold, shift):
     rng, ticks = np.random.default_rng(seed), 60
     late, early = (rng.dirichlet([0.2] * 3, ticks + delay).repeat(hold, axis=0)[: ticks + delay] for _ in range(2))
-    rows = list(zip(late.tolist(), early.tolist(), rng.random(ticks + delay).tolist(), strict=True))
+    rows = list(zip(late.tolist(), early.tolist(), rng.random((ticks + delay, 2)).tolist(), strict=True))
     # The rows after a stream's end have no early scores.
     events = decoded(rows[:ticks] + [(row, None, progress) for row, _, progress in rows[ticks:]], delay, [shift, 0])
     assert all(0 <= start < end <= ticks for _, start, end, _ in events)

@@ -30,10 +30,8 @@ def take(save):
     return load
 
 
-def test_shared_time_goes_to_the_later_label_and_is_reported_with_its_line(take):
-    with pytest.warns(KinecueWarning, match="line 3: 'b' overlaps 'a' from 2.00 s.*line 4: 'c' overlaps 'a'"):
-        found = take("label,start,end\na,1,6\nb,2,3\nc,5,8\n")
-    assert spans(found) == [("a", 1, 2), ("b", 2, 3), ("a", 3, 5), ("c", 5, 8)]
+def test_overlapping_labels_stay_as_written_and_a_repeated_row_counts_once(take):
+    assert spans(take("label,start,end\na,1,6\nb,2,3\nb,2,3\nc,5,8\n")) == [("a", 1, 6), ("b", 2, 3), ("c", 5, 8)]
 
 
 @pytest.mark.filterwarnings("error")

@@ -3,7 +3,7 @@
 import gc
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,10 +11,8 @@ from kinecue.cli.batch import finish, job_options, successes
 from kinecue.cli.options import reading_options
 from kinecue.cli.output import emit
 from kinecue.cli.sensitivity import sensitivity_option
+from kinecue.cli.sets import set_gap_option
 from kinecue.core.errors import KinecueError
-
-if TYPE_CHECKING:
-    from kinecue.io.options import ReadOptions
 
 
 @click.command("detect")
@@ -23,6 +21,7 @@ if TYPE_CHECKING:
 @click.option("--format", "style", type=click.Choice(["table", "csv", "jsonl"]), default="table", help="Of the output.")
 @click.option("--scores", type=Path, metavar="FILE.csv", help="Write each frame's class probabilities.")
 @sensitivity_option
+@set_gap_option
 @click.option("-o", "--output", type=Path, metavar="DIR", help="Also write the detections as DIR/NAME.labels.csv.")
 @click.option("--elan", is_flag=True, help="With -o, write DIR/NAME.eaf for ELAN instead.")
 @click.option("--overwrite", is_flag=True, help="Let -o and --scores replace files that hold something else.")
@@ -34,6 +33,7 @@ def command(
     style: str,
     scores: Path | None,
     sensitivity: dict[str, float],
+    set_gap: float | None,
     output: Path | None,
     elan: bool,
     overwrite: bool,
@@ -50,7 +50,7 @@ def command(
     from kinecue.cli import detections
     from kinecue.core.events import Segment
     from kinecue.io.options import ReadOptions
-    from kinecue.jobs.detection import Model, detection_tasks
+    from kinecue.jobs.detection import Model, detection_tasks, recordings_in
     from kinecue.jobs.executor import Executor
 
     gc.freeze()
@@ -59,15 +59,16 @@ def command(
         raise KinecueError("--elan needs a folder to write to. Add -o DIR.")
     reading = ReadOptions.of(**stated)
     executor = Executor(jobs, cluster, resume or (output and output / ".kinecue"))
-    opened = Model.of(model, sensitivity)
-    paths = _find(recordings, reading)
+    opened = Model.of(model, sensitivity, set_gap)
+    columns = detections.columns(bool(opened.open().info.pairs))
+    paths = recordings_in(recordings, reading)
     if scores:
         _check_scores(scores, paths, overwrite)
     files = detections.label_files(paths, output, elan) if output else {}
 
     found: list[tuple[str, Segment]] = []
     failures: list[str] = []
-    header = [",".join(detections.COLUMNS)]
+    header = [",".join(columns)]
     # Lines that are printed as they come would tear a progress bar on the same terminal.
     stage = "" if style != "table" and sys.stdout.isatty() else "Detecting"
     for name, value, *_ in successes(executor, detection_tasks(opened, paths, reading, scores), stage, failures):
@@ -84,24 +85,15 @@ def command(
         if style == "table":
             found += [(name, segment) for segment in segments]
         elif style == "csv":
-            emit(header + detections.csv_lines(name, segments))
+            emit(header + detections.csv_lines(name, segments, columns))
             header = []
         else:
             emit(detections.json_lines(name, segments))
     if found:
-        emit(detections.table_lines(found))
+        emit(detections.table_lines(found, columns))
     elif style == "table" and len(failures) < len(paths):
         emit(["No actions were detected."])
     finish(failures, len(paths))
-
-
-def _find(names: tuple[str, ...], reading: ReadOptions) -> list[Path]:
-    """A name that does not exist stays in the list, to fail in its turn like any other bad file."""
-    from kinecue.takes.discovery import find_recordings
-
-    paths = list(map(Path, names))
-    existing = [path for path in paths if path.exists()]
-    return (find_recordings(existing, reading) if existing else []) + [path for path in paths if not path.exists()]
 
 
 def _check_scores(scores: Path, recordings: list[Path], overwrite: bool) -> None:

@@ -2,39 +2,68 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 from kinecue.cli.output import table
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import Segment
-from kinecue.io.text.files import csv_cell
+from kinecue.core.files import replacing
+from kinecue.io.text.files import csv_cell, readable
 
-COLUMNS = ("recording", "body", "label", "start", "end", "confidence", "detected_at")
+_COLUMNS = ("recording", "body", "label", "start", "end", "confidence", "detected_at")
 
 
-def _fields(recording: str, segment: Segment) -> dict[str, str | float]:
+def columns(pairs: bool) -> tuple[str, ...]:
+    """Of a table or CSV."""
+    return (*_COLUMNS, "partner") if pairs else _COLUMNS
+
+
+def _fields(recording: str, segment: Segment) -> dict[str, Any]:
     fields = {"recording": recording} | vars(segment)
-    return {name: round(v, 9) if isinstance(v := fields[name], float) else v for name in (*COLUMNS, "ended_at")}
+    names = (*columns(bool(segment.partner)), "ended_at", "set", "count")
+    return {name: round(v, 9) if isinstance(v := fields[name], float) else v for name in names}
 
 
-def csv_lines(recording: str, segments: Sequence[Segment]) -> list[str]:
-    rows = map(itemgetter(*COLUMNS), (_fields(recording, segment) for segment in segments))
-    return [",".join(csv_cell(cell) if isinstance(cell, str) else str(cell) for cell in row) for row in rows]
+def csv_lines(recording: str, segments: Sequence[Segment], names: Sequence[str]) -> list[str]:
+    return [csv_line(itemgetter(*names)(_fields(recording, segment))) for segment in segments]
+
+
+def csv_line(cells: Iterable[str | float | None]) -> str:
+    return ",".join(csv_cell(cell) if isinstance(cell, str) else "" if cell is None else str(cell) for cell in cells)
+
+
+def holds_detections(path: Path) -> bool:
+    with readable(path), path.open("rb") as file:
+        return file.read(len(header := csv_line(_COLUMNS).encode())) in (b"", header)
+
+
+def write_csv(found: Mapping[str, Sequence[Segment]], path: Path) -> None:
+    """Each recording's detections, in one file."""
+    names = columns(any(segment.partner for segments in found.values() for segment in segments))
+    lines = [csv_line(names), *(line for name, each in found.items() for line in csv_lines(name, each, names))]
+    with replacing(path) as scratch:
+        scratch.write_bytes("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
 
 
 def json_lines(recording: str, segments: Sequence[Segment]) -> list[str]:
     return [json.dumps(_fields(recording, segment)) for segment in segments]
 
 
-def table_lines(found: Sequence[tuple[str, Segment]]) -> list[str]:
-    rows = [
-        (name, s.body, s.label, *(f"{number:.2f}" for number in (s.start, s.end, s.confidence, s.detected_at)))
-        for name, s in found
+def table_lines(found: Sequence[tuple[str, Segment]], names: Sequence[str] = _COLUMNS) -> list[str]:
+    return rows_table((*names, "set", "count"), [_fields(*each) for each in found])
+
+
+def rows_table(names: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Text stands to the left, and numbers to the right with two decimals."""
+    cells = [
+        [f"{v:.2f}" if isinstance(v := row[name], float) else "-" if v is None else str(v) for name in names]
+        for row in rows
     ]
-    return table([COLUMNS, *rows], "<<<>>>>")
+    return table([names, *cells], "".join("<" if isinstance(rows[0][name], str) else ">" for name in names))
 
 
 def label_files(recordings: Sequence[Path], folder: Path, elan: bool) -> dict[str, Path]:

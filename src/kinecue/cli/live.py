@@ -10,6 +10,7 @@ import click
 
 from kinecue.cli.options import reading_options
 from kinecue.cli.sensitivity import sensitivity_option
+from kinecue.cli.sets import set_gap_option
 from kinecue.core.errors import KinecueError
 
 if TYPE_CHECKING:
@@ -21,9 +22,11 @@ if TYPE_CHECKING:
 @click.option("--from", "origin", default="-", metavar="SOURCE", help="Where frames come from.")
 @click.option("--to", "targets", multiple=True, metavar="SINK", help="Where events go. Repeatable.  [default: -]")
 @click.option("--scores", is_flag=True, help="Also send class probabilities, at the model's rate.")
+@click.option("--progress", is_flag=True, help="Also send how far each open action has come, from 0 to 1.")
 @click.option("--body", metavar="BODY", help="Follow only the body with this id.")
 @click.option("--lock", is_flag=True, help="Follow only whoever comes first, until they leave.")
 @sensitivity_option
+@set_gap_option
 @click.option(
     "--speed", type=click.FloatRange(min=0), default=1.0, help="Of a replayed file. 0 is as fast as possible."
 )
@@ -42,9 +45,11 @@ def command(
     origin: str,
     targets: tuple[str, ...],
     scores: bool,
+    progress: bool,
     body: str | None,
     lock: bool,
     sensitivity: dict[str, float],
+    set_gap: float | None,
     speed: float,
     silence: float,
     token: str | None,
@@ -80,6 +85,7 @@ def command(
       /kinecue/frame  time [body] x y z x y z ...
       /kinecue/start  id label body start confidence detected_at
       /kinecue/end    id label body start end confidence detected_at ended_at
+      /kinecue/body/BODY/LABEL/active, /count, /set, /progress, /score  one number
 
     Senders' joints are the model's, unless --layout says otherwise. A malformed frame is reported and skipped. Ctrl-C
     closes open events and stops.
@@ -106,7 +112,9 @@ def command(
         expected = info.skeleton._replace(layout=info.frame_layout)
         source = endpoints.source(origin, expected, speed or float("inf"), ReadOptions.of(**reading))
         settings: dict[str, Any] = {"scores": scores, "body": body, "lock": lock, "silence": silence}
-        pipeline = Pipeline(model, source, emit, sensitivity=sensitivity, **settings)
+        pipeline = Pipeline(
+            model, source, emit, sensitivity=sensitivity, set_gap=set_gap, progress=progress, **settings
+        )
         # With one sink and a source that can wait, holding up the stream harms nobody.
         patient = len(targets) == 1 and source.kind != "sensor"
         sinks = [endpoints.sink(target, patient) for target in targets]

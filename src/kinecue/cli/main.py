@@ -11,7 +11,19 @@ from kinecue.core.errors import KinecueError, KinecueWarning
 from kinecue.pose.progress import watching
 
 # Each is a module of this package with a `command`.
-COMMANDS = ("demo", "train", "detect", "evaluate", "render", "encode", "inspect", "convert", "live", "studio")
+COMMANDS = (
+    "demo",
+    "train",
+    "detect",
+    "summarize",
+    "evaluate",
+    "render",
+    "encode",
+    "inspect",
+    "convert",
+    "live",
+    "studio",
+)
 
 
 def _say(text: str) -> None:

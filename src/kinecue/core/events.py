@@ -1,6 +1,6 @@
 """Labelled spans of time, and the live messages that announce them."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 BACKGROUND = "background"
@@ -22,6 +22,11 @@ class Segment:
     """For a detection: the time of the input frame that fired its start."""
     ended_at: float | None = None
     """For a detection: the time of the input frame that fired its end."""
+    set: int | None = None
+    count: int | None = None
+    """For a detection: as in `Event`."""
+    partner: str = ""
+    """The other body, in an action of two."""
 
     @property
     def duration(self) -> float:
@@ -48,10 +53,15 @@ class Event:
     confidence: float
     detected_at: float
     ended_at: float | None = None
+    set: int = 1
+    count: int = 1
+    """This is the `count`-th repetition in this body's `set`-th set of this class. Both count from 1."""
+    partner: str = ""
+    """The other body, for a model of pairs. Of the two ids, `body` is the one that sorts first."""
 
     def to_dict(self) -> dict[str, Any]:
         """The event as it is sent in JSON. Only an end has `ended_at`."""
-        fields = dict(vars(self))
+        fields = _sent(self)
         if self.type == "start":
             del fields["ended_at"]
         return fields
@@ -65,10 +75,34 @@ class TickScores:
     time: float
     body: str
     scores: dict[str, float]
+    partner: str = ""
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return _sent(self)
 
 
-type Message = Event | TickScores
+@dataclass(frozen=True)
+class TickProgress:
+    """How far the open event `id` has come at the present tick, from 0 to 1."""
+
+    type: Literal["progress"] = field(default="progress", init=False)
+    id: int
+    label: str
+    body: str
+    time: float
+    value: float
+    partner: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return _sent(self)
+
+
+type Message = Event | TickScores | TickProgress
 """Everything that a live sink is sent. Only events must never be dropped alone."""
+
+
+def _sent(message: Message) -> dict[str, Any]:
+    fields = {"type": message.type, **vars(message)}
+    if not message.partner:
+        del fields["partner"]
+    return fields

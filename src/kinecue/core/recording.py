@@ -88,17 +88,24 @@ class Take:
 
     recording: Recording
     segments: tuple[Segment, ...]
-    """By start. Each names its body, lies inside the recording, and overlaps no other of that body."""
+    """By start. Each names its body and lies inside the recording. They overlap where they were written so."""
     subject: str | None = None
 
     def labels_at(self, body: str, times: np.ndarray, labels: Sequence[str]) -> np.ndarray:
-        """What `body` does at each of the rising `times`, as an index into `labels`, whose first is background."""
+        """What `body` does at each of the rising `times`, as an index into `labels`, whose first is background.
+
+        Where labels overlap, it is the one that starts later.
+        """
         found = np.zeros(len(times), dtype=np.int64)
         for segment in self.segments:
-            if segment.body == body:
-                start, end = np.searchsorted(times, [segment.start - ROUNDING, segment.end - ROUNDING])
-                found[start:end] = labels.index(segment.label)
+            if body in (segment.body, segment.partner):
+                found[frames_of(segment, times)] = labels.index(segment.label)
         return found
+
+
+def frames_of(segment: Segment, times: np.ndarray) -> slice:
+    """Those of the rising `times` that lie inside it."""
+    return slice(*np.searchsorted(times, [segment.start - ROUNDING, segment.end - ROUNDING]))
 
 
 def rows_by_name(names: np.ndarray) -> list[tuple[str, np.ndarray]]:

@@ -1,6 +1,6 @@
 """Runs a model over labelled takes."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +11,14 @@ from kinecue.evaluation.outcome import Outcome, outcome_of, respelled
 from kinecue.evaluation.result import Evaluation
 from kinecue.io.options import ReadOptions
 from kinecue.jobs.detection import Model
-from kinecue.jobs.executor import Executor, Result, Task
+from kinecue.jobs.executor import Executor, Task, sift
 from kinecue.models.detector import Detector
 from kinecue.models.job import Progress
 from kinecue.models.kinds import code, kind_of
 from kinecue.runtime.decoder import Sensitivity
 from kinecue.runtime.model_file import ModelInfo, read_info
 from kinecue.runtime.score_log import ScoreLog
+from kinecue.takes.actors import without_partners
 from kinecue.takes.discovery import find_takes
 from kinecue.takes.source import TakeSource
 
@@ -75,7 +76,7 @@ def evaluate_windows(model: StrPath, info: ModelInfo, takes: Iterable[Take], **s
 
 
 def assess(detector: Detector, take: Take) -> Outcome:
-    (take,) = respelled([take], detector.info.classes)
+    (take,) = respelled([take if detector.info.pairs else without_partners(take)], detector.info.classes)
     scores = ScoreLog(detector.info)
     return outcome_of(take, detector.info.classes, detector.detect(take.recording, scores), scores)
 
@@ -85,34 +86,20 @@ def files_of(source: TakeSource) -> tuple[Any, ...]:
     return source.path, source.labels, *source.options.files
 
 
-def sift(results: Generator[Result], failures: list[str], keep_going: bool) -> Iterator[Any]:
-    """The values of the results that have one. The others raise, or with `keep_going` are added to `failures`."""
-    errors, succeeded = [], False
-    for result in results:
-        if result.error is None:
-            succeeded = True
-            yield result.value
-        elif keep_going:
-            errors.append(result.error)
-        else:
-            results.close()  # Or the workers would carry on for as long as someone holds the error.
-            raise KinecueError(result.error)
-    if not succeeded:
-        raise KinecueError("\n".join(dict.fromkeys(failures + errors)))
-    failures += errors
-
-
-def loaded(sources: Sequence[TakeSource], failures: list[str], keep_going: bool) -> Iterator[tuple[TakeSource, Take]]:
+def loaded(
+    sources: Sequence[TakeSource], failures: list[str], keep_going: bool, pairs: bool = False
+) -> Iterator[tuple[TakeSource, Take]]:
     """The takes that can be read, in this process."""
-    return sift(Executor().run([Task(source.name, _load, (source,)) for source in sources]), failures, keep_going)
+    return sift(Executor().run([Task(source.name, _load, (source, pairs)) for source in sources]), failures, keep_going)
 
 
-def _load(source: TakeSource) -> tuple[TakeSource, Take]:
-    return source, source.load()
+def _load(source: TakeSource, pairs: bool) -> tuple[TakeSource, Take]:
+    return source, source.load(pairs)
 
 
 def _assess_source(model: Model, source: TakeSource) -> dict[str, Any]:
-    return assess(model.open(), source.load()).to_dict()
+    detector = model.open()
+    return assess(detector, source.load(bool(detector.info.pairs))).to_dict()
 
 
 def _pooled(model: StrPath, classes: Sequence[str], outcomes: Iterable[Outcome]) -> Evaluation:

@@ -24,14 +24,15 @@ def coverage(truth: Segment, detection: Segment) -> float:
 
 
 def overlapping(truths: Sequence[Segment], detections: Sequence[Segment]) -> list[tuple[int, int]]:
-    """Every `(truth index, detection index)` of one body that shares time. `truths` are by start."""
+    """Every `(truth index, detection index)` of one body or pair that shares time. `truths` are by start."""
     starts = [truth.start for truth in truths]
     reach = list(accumulate((truth.end for truth in truths), max))
     return [
         (i, j)
         for j, detection in enumerate(detections)
         for i in range(bisect_right(reach, detection.start), bisect_left(starts, detection.end))
-        if truths[i].body == detection.body and truths[i].overlap(detection) > ROUNDING
+        if (truths[i].body, truths[i].partner) == (detection.body, detection.partner)
+        and truths[i].overlap(detection) > ROUNDING
     ]
 
 

@@ -76,6 +76,15 @@ def delays(total: Tally) -> tuple[list[float], list[float]]:
     )
 
 
+def count_errors(takes: Sequence[Pair]) -> list[tuple[str, int]]:
+    """The class, and the detections less the labels, for each class that a body or pair has either of in a take."""
+    errors = []
+    for take in takes:
+        true, found = (Counter((s.label, s.body, s.partner) for s in segments) for segments in take)
+        errors += [(key[0], found[key] - true[key]) for key in true | found]
+    return errors
+
+
 def mean_average_precision(takes: Sequence[Pair], least: float) -> float | None:
     """Over the classes that have true segments. The most confident detections choose their true segments first."""
     verdicts: dict[str, list[tuple[float, bool]]] = defaultdict(list)

@@ -16,6 +16,7 @@ class Mistake(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         where = {name: getattr(self.segment, name) for name in ("label", "body", "start", "end")}
+        where |= {"partner": self.segment.partner} if self.segment.partner else {}
         return {"recording": self.recording, "kind": self.kind, **where, "cause": self.cause}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from kinecue.core.events import BACKGROUND, Segment
-from kinecue.core.recording import Recording, Take
+from kinecue.core.recording import Recording, Take, frames_of
 from kinecue.io.text.cells import usual_spellings
 from kinecue.runtime.resampler import TIMEOUT
 from kinecue.runtime.score_log import ScoreLog
@@ -61,14 +61,29 @@ def outcome_of(take: Take, classes: Sequence[str], detections: Sequence[Segment]
         times = recording.times if len(tracks) == 1 else recording.times[frames[0] : frames[-1] + 1]
         true = take.labels_at(body, times, labels)
         probabilities = scores.at(body, times)
-        np.add.at(confusion, (true, probabilities.argmax(axis=1)), 1)
+        running = _running(take, body, times, labels)
+        _count(confusion, true, probabilities.argmax(axis=1), running)
         # Where the body was lost every class has 0, so background wins and the frame counts as wrong.
         probabilities[:, 0] = 0
-        np.add.at(action_confusion, (true[true > 0], probabilities[true > 0].argmax(axis=1)), 1)
+        _count(action_confusion, true[true > 0], probabilities[true > 0].argmax(axis=1), running[true > 0])
     truths, found, gaps = tuple(sorted(take.segments)), tuple(detections), _gaps(recording)
     return Outcome(
         recording.name, recording.duration, labels, confusion, action_confusion, truths, found, take.subject, gaps
     )
+
+
+def _running(take: Take, body: str, times: np.ndarray, labels: Sequence[str]) -> np.ndarray:
+    """`(times, labels)`: every class that is labelled for `body`."""
+    running = np.zeros((len(times), len(labels)), dtype=bool)
+    for segment in take.segments:
+        if body in (segment.body, segment.partner):
+            running[frames_of(segment, times), labels.index(segment.label)] = True
+    return running
+
+
+def _count(confusion: np.ndarray, true: np.ndarray, answers: np.ndarray, running: np.ndarray) -> None:
+    """Where labels overlap, any of them is a right answer."""
+    np.add.at(confusion, (np.where(running[np.arange(len(true)), answers], answers, true), answers), 1)
 
 
 def _gaps(recording: Recording) -> float:

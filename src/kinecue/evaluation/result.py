@@ -15,6 +15,7 @@ from kinecue.evaluation.outcome import Outcome
 IOUS = (0.1, 0.3, 0.5, 0.6, 0.7)
 # Delays, the per-class counts and the list of mistakes use the first. Boundary scores use OAD's customary second.
 USUAL_IOU, BOUNDARY_IOU = 0.5, 0.6
+FOLD_FIGURES = ("event_f1", "count_error", "false_events_per_minute", "action_accuracy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Evaluation:
     outcomes: tuple[Outcome, ...]
     failures: tuple[str, ...] = ()
     """Why each take that could not be evaluated was left out."""
+    folds: tuple[tuple[int, ...], ...] = ()
+    """For cross-validation: the indices of each fold's outcomes."""
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -79,6 +82,8 @@ class Evaluation:
         }
         if self.has_events:
             figures |= self._event_figures(seconds, per_class)
+        if self.folds:
+            figures |= self._fold_figures()
         return figures | {
             "per_class": per_class,
             "confusion": {"labels": self.labels, "frames": self.confusion.tolist(), "actions": actions.tolist()},
@@ -109,6 +114,9 @@ class Evaluation:
         start_score, end_score = metrics.boundary_scores(totals[BOUNDARY_IOU])
         detection_rate, false_rate = metrics.shrec_rates(self._pairs)
         start_delays, end_delays = metrics.delays(totals[USUAL_IOU])
+        errors = metrics.count_errors(self._pairs)
+        for label, row in per_class.items():
+            row["count_error"] = _count_figures([error for name, error in errors if name == label])["mean_error"]
         return {
             "segments": sum(len(truths) for truths, _ in self._pairs),
             "detections": sum(len(detections) for _, detections in self._pairs),
@@ -121,7 +129,46 @@ class Evaluation:
             "false_events_per_minute": ratio(len(tally(self._pairs, 0).false), seconds / 60),
             "delay": _spread(start_delays),
             "end_delay": _spread(end_delays),
+            "count": _count_figures([error for _, error in errors]),
         }
+
+    def _fold_figures(self) -> dict[str, Any]:
+        """Each fold's main figures, and how they vary."""
+        folds: list[dict[str, Any]] = []
+        for indices in self.folds:
+            outcomes = tuple(self.outcomes[i] for i in indices)
+            figures = Evaluation(self.model, outcomes).to_dict()
+            folds.append(
+                {
+                    "recordings": [outcome.name for outcome in outcomes],
+                    "subjects": sorted({outcome.subject for outcome in outcomes if outcome.subject}),
+                    "event_f1": figures.get("event_f1", {}).get(str(USUAL_IOU)),
+                    "count_error": figures.get("count", {}).get("mean_error"),
+                    "false_events_per_minute": figures.get("false_events_per_minute"),
+                    "action_accuracy": figures["action_accuracy"],
+                }
+            )
+        spread = {name: _variation([fold[name] for fold in folds if fold[name] is not None]) for name in FOLD_FIGURES}
+        return {"folds": folds, "spread": spread}
+
+
+def _count_figures(errors: list[int]) -> dict[str, float | None]:
+    sizes = [abs(error) for error in errors]
+    return {
+        "cases": len(sizes),
+        "exact": ratio(sizes.count(0), len(sizes)),
+        "within_one": ratio(sum(size <= 1 for size in sizes), len(sizes)),
+        "mean_error": ratio(sum(sizes), len(sizes)),
+    }
+
+
+def _variation(values: list[float]) -> dict[str, float | None]:
+    return {
+        "mean": ratio(sum(values), len(values)),
+        "sd": float(np.std(values, ddof=1)) if len(values) > 1 else None,
+        "min": min(values, default=None),
+        "max": max(values, default=None),
+    }
 
 
 def _spread(seconds: list[float]) -> dict[str, float | None]:

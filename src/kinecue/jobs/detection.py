@@ -1,6 +1,6 @@
 """Detection on files, as tasks that any process can run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from kinecue.jobs.executor import Task
 from kinecue.jobs.receipts import digest
 from kinecue.models.detector import Detector
 from kinecue.runtime.decoder import Sensitivity
+from kinecue.takes.discovery import find_recordings
 
 _opened: dict[str, Detector] = {}
 
@@ -23,19 +24,20 @@ class Model(NamedTuple):
     path: str
     content: str
     sensitivity: Sensitivity
+    set_gap: float | None = None
 
     @classmethod
-    def of(cls, path: StrPath, sensitivity: Sensitivity = 0.0) -> Model:
+    def of(cls, path: StrPath, sensitivity: Sensitivity = 0.0, set_gap: float | None = None) -> Model:
         """A bad model or sensitivity is refused here, once, and not by every task."""
-        detector = Detector(path, sensitivity=sensitivity)
-        model = cls(str(path), digest([path]), sensitivity)
+        detector = Detector(path, sensitivity=sensitivity, set_gap=set_gap)
+        model = cls(str(path), digest([path]), sensitivity, set_gap)
         model._keep(detector)
         return model
 
     def open(self) -> Detector:
         """A process opens a model once, however many recordings it gets."""
         if repr(self) not in _opened:
-            detector = Detector(self.path, sensitivity=self.sensitivity)
+            detector = Detector(self.path, sensitivity=self.sensitivity, set_gap=self.set_gap)
             if digest([self.path]) != self.content:
                 raise KinecueError(f"{self.path}: the model changed while it was in use. Run the command again.")
             self._keep(detector)
@@ -44,6 +46,13 @@ class Model(NamedTuple):
     def _keep(self, detector: Detector) -> None:
         _opened.clear()
         _opened[repr(self)] = detector
+
+
+def recordings_in(names: Iterable[StrPath], reading: ReadOptions) -> list[Path]:
+    """A name that does not exist stays in the list, to fail in its turn like any other bad file."""
+    paths = list(map(Path, names))
+    existing = [path for path in paths if path.exists()]
+    return (find_recordings(existing, reading) if existing else []) + [path for path in paths if not path.exists()]
 
 
 def detection_tasks(

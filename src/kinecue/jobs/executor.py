@@ -3,17 +3,19 @@
 import os
 import threading
 import warnings
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import chdir, closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kinecue.core.errors import KinecueError, KinecueWarning, warn
 from kinecue.core.files import StrPath
 from kinecue.jobs.receipts import Receipt
-from kinecue.models.job import Progress
+
+if TYPE_CHECKING:
+    from kinecue.models.job import Progress
 
 # Warning filters and the working folder belong to the whole process, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.RLock()
@@ -80,6 +82,23 @@ class Executor:
 
             return on_cluster(calls, self.cluster) if self.cluster else in_processes(calls, min(self.jobs, len(calls)))
         return (call() for call in calls)
+
+
+def sift(results: Generator[Result], failures: list[str], keep_going: bool) -> Iterator[Any]:
+    """The values of the results that have one. The others raise, or with `keep_going` are added to `failures`."""
+    errors, succeeded = [], False
+    for result in results:
+        if result.error is None:
+            succeeded = True
+            yield result.value
+        elif keep_going:
+            errors.append(result.error)
+        else:
+            results.close()  # Or the workers would carry on for as long as someone holds the error.
+            raise KinecueError(result.error)
+    if not succeeded:
+        raise KinecueError("\n".join(dict.fromkeys(failures + errors)))
+    failures += errors
 
 
 def _attempt(task: Task, resume: StrPath | None, folder: Path | None) -> Result:

@@ -90,7 +90,7 @@ class Endpoints(ExitStack):
             return self._server(spec).sink()
         if kind == "osc":
             require("live", "OSC", "pythonosc")
-            from kinecue.live.osc import OscSink
+            from kinecue.live.osc_sink import OscSink
 
             return OscSink(Address.parse(spec))
         if Path(spec).suffix.lower() not in (*_LINES, ".json", ".txt", ".log", ".out") and not _is_pipe(spec):

@@ -82,8 +82,10 @@ class LineSink(Sink):
             self._changed.notify_all()
 
     def _admits(self, message: Message) -> bool:
-        """Scores give way first. An end is sent exactly if its start was."""
+        """Scores and progress give way first. An end is sent exactly if its start was."""
         if self.dead:
+            return False
+        if message.type == "progress" and message.id in self._unsent:
             return False
         if message.type == "end":
             sent = message.id not in self._unsent

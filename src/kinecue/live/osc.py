@@ -1,4 +1,4 @@
-"""OSC over UDP: frames in, and events out."""
+"""Frames in, as OSC over UDP."""
 
 import re
 import select
@@ -9,13 +9,10 @@ from contextlib import suppress
 from itertools import chain, count
 
 from pythonosc.osc_bundle import OscBundle
-from pythonosc.osc_message_builder import OscMessageBuilder
 
 from kinecue.core.errors import KinecueError
-from kinecue.core.events import Message
 from kinecue.live.frames import PLAIN, Frame, FrameParser, Habits, Skeleton
 from kinecue.live.guard import Address, Guard
-from kinecue.live.sink import Sink
 from kinecue.live.source import Source
 from kinecue.runtime.engine import RESTART
 
@@ -23,12 +20,6 @@ _HEAD = re.compile(rb"(/[^\0]*)\0+,([dfih]s?[dfihN]*)\0")
 # From here on a 32-bit float's steps are 4 ms or more.
 _LATEST_SINGLE_TIME = 2**15
 _ADDRESSES = 128
-_FIELDS = {
-    "start": ("id", "label", "body", "start", "confidence", "detected_at"),
-    "end": ("id", "label", "body", "start", "end", "confidence", "detected_at", "ended_at"),
-    "scores": ("time", "body"),
-}
-_TYPES = {"id": "i", "label": "s", "body": "s", "confidence": "f"}
 
 
 def listen(address: Address, skeleton: Skeleton, guard: Guard, habits: Habits = PLAIN) -> Source:
@@ -135,28 +126,3 @@ def _messages(packet: bytes) -> Iterator[bytes]:
                 raise KinecueError("its OSC bundle is cut short.")
             parts.append(element[start:at])
         waiting += reversed(parts)
-
-
-class OscSink(Sink):
-    def __init__(self, address: Address) -> None:
-        super().__init__(f"osc://{address}")
-        try:
-            self._address = socket.getaddrinfo(*address, address.family, socket.SOCK_DGRAM)[0][4]
-        except (OSError, UnicodeError) as error:
-            raise KinecueError(f"{self.name}: this host cannot be found ({error}).") from error
-        self._socket = socket.socket(address.family, socket.SOCK_DGRAM)
-        self._socket.setblocking(False)
-
-    def send(self, message: Message) -> None:
-        builder = OscMessageBuilder(f"/kinecue/{message.type}")
-        for field in _FIELDS[message.type]:
-            builder.add_arg(getattr(message, field), _TYPES.get(field, "d"))
-        for probability in message.scores.values() if message.type == "scores" else ():
-            builder.add_arg(probability, "f")
-        try:
-            self._socket.sendto(builder.build().dgram, self._address)
-        except OSError:
-            self.dropped += 1
-
-    def close(self) -> None:
-        self._socket.close()

@@ -23,7 +23,7 @@ from kinecue.live.source import Reporter, Source
 
 MAX_CLIENTS = 128
 BACKLOG_BYTES = 2**20
-"""What may wait for a slow receiver. Past half of it scores are dropped, and past all of it the receiver is."""
+"""What may wait for a slow receiver. Past half of it scores and progress are dropped, and past all, the receiver."""
 
 # The library logs a traceback for each client that is not speaking WebSocket.
 _QUIET = logging.Logger("websockets", logging.CRITICAL)
@@ -136,11 +136,12 @@ class Server(Sink):
             self._open[message.id] = text
         elif message.type == "end":
             self._open.pop(message.id, None)
-        room = BACKLOG_BYTES // 2 if message.type == "scores" else BACKLOG_BYTES
+        is_event = message.type in ("start", "end")
+        room = BACKLOG_BYTES if is_event else BACKLOG_BYTES // 2
         behind = {client for client in self._receivers if client.transport.get_write_buffer_size() > room}
         broadcast(self._receivers - behind, text)
         self.dropped += len(behind)
-        for client in behind if message.type != "scores" else ():
+        for client in behind if is_event else ():
             self._report(f"{self.name}: a receiver fell {BACKLOG_BYTES} bytes behind, and gets no more.")
             self._receivers.discard(client)
             if not self._clients[client]:

@@ -6,7 +6,7 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
 from kinecue.core.skeletons.layout import Layout
 from kinecue.models.kinds import open_scorer
-from kinecue.runtime.body import ScoreSink
+from kinecue.runtime.body import ProgressSink, ScoreSink
 from kinecue.runtime.decoder import Sensitivity
 from kinecue.runtime.engine import Engine
 from kinecue.runtime.model_file import ModelInfo, damaged, read_info
@@ -18,8 +18,9 @@ class Detector(Engine):
 
     `layout` names the joints of pushed frames where they differ from the model's training data, and `up` states their
     up axis, which is otherwise worked out from the bodies. `sensitivity` runs from -1 (fewest false events) to 1
-    (fewest misses), overall or by class name, with `*` for the rest. `on_scores` receives the probabilities of pushed
-    frames. `threads` bounds the cores that scoring uses. One thread at a time may use a detector.
+    (fewest misses), overall or by class name, with `*` for the rest. `set_gap` is the pause in seconds that ends a set
+    of repetitions. For pushed frames, `on_scores` receives the probabilities, and `on_progress` each open event's
+    progress. `threads` bounds the cores that scoring uses. One thread at a time may use a detector.
     """
 
     def __init__(
@@ -29,7 +30,9 @@ class Detector(Engine):
         layout: Layout | str | None = None,
         up: str | None = None,
         sensitivity: Sensitivity = 0.0,
+        set_gap: float | None = None,
         on_scores: ScoreSink | None = None,
+        on_progress: ProgressSink | None = None,
         threads: int | None = None,
     ) -> None:
         info = read_info(model)
@@ -39,12 +42,21 @@ class Detector(Engine):
                 "action at every moment. It serves `kinecue evaluate` only. To detect, train without --protocol paper."
             )
         scorer = _tried(model, info, threads)
-        super().__init__(info, scorer, layout=layout, up=up, sensitivity=sensitivity, on_scores=on_scores)
+        super().__init__(
+            info,
+            scorer,
+            layout=layout,
+            up=up,
+            sensitivity=sensitivity,
+            set_gap=set_gap,
+            on_scores=on_scores,
+            on_progress=on_progress,
+        )
 
 
 def _tried(model: StrPath, info: ModelInfo, threads: int | None) -> Scorer:
     """A scorer that gives probabilities. With weights that are not numbers, it would silently detect nothing."""
-    shape = (2, 1, len(info.layout.joints), info.dims)
+    shape = (2, 1, len(info.scored_layout.joints), info.dims)
     poses = np.sin(np.arange(np.prod(shape), dtype=np.float32)).reshape(shape)
     try:
         scorer = open_scorer(model, info, threads)

@@ -57,7 +57,12 @@ def kind_of(model: StrPath, info: ModelInfo) -> Kind:
 
 
 def open_scorer(model: StrPath, info: ModelInfo, threads: int | None = None) -> Scorer:
-    return code(kind_of(model, info).scorer)(model, info, threads or os.process_cpu_count() or 1)
+    scorer = code(kind_of(model, info).scorer)(model, info, threads or os.process_cpu_count() or 1)
+    if not info.pairs:
+        return scorer
+    from kinecue.runtime.pair_scorer import PairScorer
+
+    return PairScorer(scorer, info.skeleton)
 
 
 def train_options(model: str = TrainOptions.model, **given: Any) -> TrainOptions:

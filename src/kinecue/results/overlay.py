@@ -77,7 +77,9 @@ class Overlay:
         for x, y in points[seen].tolist():
             draw.ellipse((x - 3, y - 3, x + 3, y + 3), _PALE)
         tags = [_tag(body, 20, _BACK, colour)]
-        tags += [_tag(event.label, 26, _BACK, self._colour(event)) for event in events if event.body == body]
+        tags += [
+            _tag(event.label, 26, _BACK, self._colour(event)) for event in events if body in (event.body, event.partner)
+        ]
         wide, tall = sum(tag.width + _GAP for tag in tags), max(tag.height for tag in tags)
         left = max(min(round(points[seen, 0].mean() - wide / 2), picture.width - wide), 0)
         bottom = min(max(round(points[seen, 1].min()) - 3 * _GAP, tall), height)
@@ -99,7 +101,8 @@ class Overlay:
             draw.rectangle((_TITLES, lane.top, _TITLES + wide, lane.bottom - 1), _LANE)
             for i in np.flatnonzero((lane.spans[:, 0] < first + shown) & (lane.spans[:, 1] > first)):
                 segment, top = lane.segments[i], lane.top + _ROW * lane.rows[i]
-                text = f"{segment.label} ({segment.body})" if self._several else segment.label
+                who = ", ".join(filter(None, (segment.body, segment.partner)))
+                text = f"{segment.label} ({who})" if self._several or segment.partner else segment.label
                 left, colour = place(segment.start), self._colour(segment)
                 bar = Image.new("RGB", (max(place(segment.end) - left - 1, 2), _ROW - 1), colour)
                 bar.paste(_tag(text, 14, _BACK, colour))

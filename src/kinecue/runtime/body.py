@@ -1,24 +1,27 @@
 """One body's way from frames to events."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from kinecue.core.errors import warn
-from kinecue.core.events import Event
+from kinecue.core.events import Event, TickProgress
 from kinecue.core.missing import is_whole
 from kinecue.core.recording import Skeleton
 from kinecue.runtime.compass import Compass, Stance
-from kinecue.runtime.decoder import Decoder, Mark, Rules
+from kinecue.runtime.decoder import Mark, Rules, new_decoder
 from kinecue.runtime.model_file import ModelInfo
+from kinecue.runtime.pairs import members
 from kinecue.runtime.resampler import TIMEOUT, Resampler
 from kinecue.runtime.scorer import Row, Scorer, Step
+from kinecue.runtime.sets import Sets
 from kinecue.runtime.sight import Sight
 
 ScoreSink = Callable[[str, np.ndarray, np.ndarray], None]
 """Called with a body, the times `(n,)` of its newly scored ticks, and their probabilities `(n, 1 + classes)`."""
+ProgressSink = Callable[[TickProgress], None]
 
 # Ticks scored at once, which bounds the memory that their rows take.
 CHUNK = 8192
@@ -28,13 +31,15 @@ HIDDEN_FOR = 10
 
 @dataclass(frozen=True)
 class ActiveModel:
-    """A model as one stream uses it, with the user's sensitivity. All of the stream's bodies share it."""
+    """A model as one stream uses it, with the user's settings. All of the stream's bodies share it."""
 
     info: ModelInfo
     scorer: Scorer
     rules: Rules
     ids: Iterator[int]
     on_scores: ScoreSink | None
+    on_progress: ProgressSink | None
+    set_gaps: list[float]
     stance: Stance
     sight: Sight
 
@@ -43,18 +48,19 @@ class ActiveModel:
 
 
 class Body:
-    """A body from its first frame until it is lost."""
+    """A body, or a pair of bodies, from its first frame until it is lost."""
 
-    def __init__(self, name: str, time: float, pose: np.ndarray, model: ActiveModel) -> None:
-        self.name, self.model = name, model
+    def __init__(self, name: str, time: float, pose: np.ndarray, model: ActiveModel, sets: Sets) -> None:
+        self.name, self.model, self.sets = name, model, sets
         self.time, self.pose = time, pose
         """When and where it was last seen, in the source's axes."""
         self.stall = (time, 0)
         """The time of its last dropped frame, and how many other poses have come with that time."""
         self.resampler = Resampler(model.info.rate, time)
-        self.decoder = Decoder(model.rules)
+        self.decoder = new_decoder(model.rules, model.info.groups, model.on_progress is not None)
         self.state = model.scorer.new_state()
-        self._open: Event | None = None
+        self._open: dict[int, Event] = {}
+        """By score column."""
         self._hidden: dict[int, set[int]] = {}
         """By input tick, the score columns that rest on joints which were not seen."""
         self._hidden_ticks = 0
@@ -80,19 +86,19 @@ class Body:
         ticks, causes = self.resample(times, frames)
         first = self.resampler.ticks - len(ticks)
         marks = [mark for rows in self._score(ticks) for mark in self._decode(rows)]
-        return [self._event(mark, float(times[causes[mark.fired - first]])) for mark in marks]
+        return [event for mark in marks for event in self._tell(mark, float(times[causes[mark.fired - first]]))]
 
     def accept(self, rows: list[Row], time: float) -> list[Event]:
         """Take the scores of ticks that the frame at `time` completed."""
-        marks = self._decode(rows)
-        return [self._event(mark, time) for mark in marks] if marks else []
+        marks = self._decode(rows) if self._hidden or self.model.on_scores else self.decoder.feed(rows)
+        return [event for mark in marks for event in self._tell(mark, time)] if marks else []
 
     def close(self, time: float) -> list[Event]:
         """The body is gone. It is taken to stand still for the look-ahead, so that its last ticks get their scores."""
         still = self.resampler.frame[None].repeat(self.model.info.delay, axis=0)
         # The early scores of those ticks describe frames that never were.
         marks = [mark for rows in self._score(still) for mark in self._decode([(a, None, c) for a, _, c in rows])]
-        return [self._event(mark, time) for mark in marks + self.decoder.close()]
+        return [event for mark in marks + self.decoder.close() for event in self._tell(mark, time)]
 
     def _score(self, ticks: np.ndarray) -> Iterator[list[Row]]:
         for start in range(0, len(ticks), CHUNK):
@@ -124,17 +130,31 @@ class Body:
                 self.model.on_scores(self.name, times, probabilities)
         return self.decoder.feed(rows)
 
-    def _event(self, mark: Mark, time: float) -> Event:
-        origin, rate = self.resampler.origin, self.resampler.rate
-        start, confidence = round(origin + mark.start / rate, 6), round(mark.confidence, 3)
-        if self._open is None:
-            label = self.model.info.classes[mark.column - 1]
-            self._open = Event("start", next(self.model.ids), label, self.name, start, None, confidence, time)
-            return self._open
-        opened, self._open = self._open, None
-        end = origin + mark.end / rate
-        if start < round(self.resampler.time, 6):
-            end = min(end, self.resampler.time)
-        return Event(
-            "end", opened.id, opened.label, opened.body, start, round(end, 6), confidence, opened.detected_at, time
+    def _tell(self, mark: Mark, time: float) -> list[Event]:
+        """A start or an end is returned. Progress goes to its sink."""
+        if mark.type != "progress":
+            return [self._start(mark, time) if mark.type == "start" else self._end(mark, time)]
+        if sink := self.model.on_progress:
+            opened, value = self._open[mark.column], round(mark.value, 3)
+            sink(TickProgress(opened.id, opened.label, opened.body, self._seconds(mark.fired), value, opened.partner))
+        return []
+
+    def _start(self, mark: Mark, time: float) -> Event:
+        model, start = self.model, self._seconds(mark.start)
+        label = model.info.classes[mark.column - 1]
+        body, partner = members(self.name) if model.info.pairs else (self.name, "")
+        number, count = self.sets.next(label, start, model.set_gaps[mark.column - 1])
+        event = self._open[mark.column] = Event(
+            "start", next(model.ids), label, body, start, None, round(mark.value, 3), time, None, number, count, partner
         )
+        return event
+
+    def _end(self, mark: Mark, time: float) -> Event:
+        opened, start, end = self._open.pop(mark.column), self._seconds(mark.start), self._seconds(mark.end)
+        if start < (last := round(self.resampler.time, 6)):
+            end = min(end, last)
+        self.sets.add(opened.label, opened.set, opened.count, end)
+        return replace(opened, type="end", start=start, end=end, confidence=round(mark.value, 3), ended_at=time)
+
+    def _seconds(self, tick: int) -> float:
+        return round(self.resampler.origin + tick / self.resampler.rate, 6)

@@ -89,17 +89,17 @@ class Compass:
         return self._open and (time >= self._looked + INTERVAL or time == self._looked)
 
     def look(self, time: float, poses: np.ndarray) -> None:
-        """Take the bodies `(bodies, joints, dims)` of a frame that is due."""
-        self._weigh(time, postures(poses, self._model.layout))
+        """Take the bodies `(bodies, joints, dims)` of a frame that is due. A pair is two bodies."""
+        self._weigh(time, self._postures(poses))
 
     def turned(self, joints: np.ndarray) -> np.ndarray:
         return joints if self.matrix is None else joints @ self.matrix
 
     def follow(self, times: np.ndarray, joints: np.ndarray) -> np.ndarray:
         """`look` and `turned` for `(frames, slots, joints, dims)`."""
-        parts, start, slots = [], 0, joints.shape[1]
+        parts, start, slots = [], 0, joints.shape[1] * joints.shape[2] // len(self._model.layout.joints)
         for frames in self._due(times):
-            seen = postures(joints[frames].reshape(-1, *joints.shape[2:]), self._model.layout)
+            seen = self._postures(joints[frames])
             for i, frame in enumerate(frames):
                 before = self.matrix
                 self._weigh(float(times[frame]), seen[i * slots : (i + 1) * slots])
@@ -107,6 +107,10 @@ class Compass:
                     parts.append(joints[start:frame] if before is None else joints[start:frame] @ before)
                     start = frame
         return np.concatenate([*parts, self.turned(joints[start:])]) if parts else self.turned(joints)
+
+    def _postures(self, joints: np.ndarray) -> list[Posture]:
+        layout = self._model.layout
+        return postures(joints.reshape(-1, len(layout.joints), self._model.dims), layout)
 
     def _due(self, times: np.ndarray) -> Iterator[list[int]]:
         while self._open:

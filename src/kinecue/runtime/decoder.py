@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Literal, NamedTuple
 
 from kinecue.core.errors import KinecueError
 from kinecue.runtime.scorer import Row
@@ -36,13 +37,14 @@ class DecoderSettings:
 
 
 class Mark(NamedTuple):
-    """A start or an end, in ticks."""
+    """A start, an end, or the progress between them, in ticks."""
 
-    is_end: bool
+    type: Literal["start", "progress", "end"]
     column: int
     start: int
     end: int
-    confidence: float
+    value: float
+    """The confidence, or the progress."""
     fired: int
     """The input tick that caused it."""
 
@@ -110,14 +112,14 @@ class Decoder:
     run of ticks with the largest sum of probability above the membership level.
     """
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, marks_progress: bool = False) -> None:
+        self.rules, self.marks_progress = rules, marks_progress
         self.tick = -1 - rules.delay
         self.late, self.early = _Evidence(), _Evidence()
         self.run_start, self.run_sum = 0, 0.0
         self.column = 0
         self.start = self.end = self.hold_until = self.count = 0
-        self.best = self.confidence = self.mass = self.progress = 0.0
+        self.best = self.confidence = self.mass = self.progress = self.shown = 0.0
 
     def feed(self, rows: Iterable[Row]) -> list[Mark]:
         marks: list[Mark] = []
@@ -128,6 +130,8 @@ class Decoder:
             if self.column:
                 if self.tick >= 0:
                     self._follow(row, progress, marks)
+                if self.marks_progress and self.column and present and progress:
+                    self._show(present[self.column], progress[-1], marks)
                 continue
             if self.tick >= 0 and (row[0] < quiet or self.run_sum):
                 self._watch(row)
@@ -164,16 +168,16 @@ class Decoder:
         start = self.run_start if self.run_sum else evidence.since
         self.column, self.start, self.end, self.hold_until = column, start, seen_at + 1, seen_at
         self.confidence, self.best, self.progress, self.mass, self.count = confidence, self.run_sum, 0.0, 0.0, 0
-        self.late.total = self.early.total = 0.0
-        return Mark(False, column, start, self.end, confidence, self.tick + self.rules.delay)
+        self.late.total = self.early.total = self.shown = 0.0
+        return Mark("start", column, start, self.end, confidence, self.tick + self.rules.delay)
 
-    def _follow(self, row: list[float], progress: float | None, marks: list[Mark]) -> None:
+    def _follow(self, row: list[float], progress: list[float] | None, marks: list[Mark]) -> None:
         rules, tick, column = self.rules, self.tick, self.column
         probability, level = row[column], rules.membership[column]
-        if progress is not None and probability > level and tick > self.hold_until:
-            if progress > self.progress:
-                self.progress = progress
-            elif progress < RESTART and self.progress > LATE:
+        if progress and probability > level and tick > self.hold_until:
+            if progress[0] > self.progress:
+                self.progress = progress[0]
+            elif progress[0] < RESTART and self.progress > LATE:
                 marks.append(self._end())
                 self._watch(row)
                 return
@@ -196,7 +200,48 @@ class Decoder:
                 # Another class took over with no pause, so it began where this one ended.
                 self.run_start = marks[-1].end
 
+    def _show(self, probability: float, progress: float, marks: list[Mark]) -> None:
+        """Progress never falls. An event outlasts its action by the look-ahead, when the network's means nothing."""
+        if probability > self.rules.membership[self.column]:
+            self.shown = max(self.shown, progress)
+        marks.append(Mark("progress", self.column, self.start, self.end, self.shown, self.tick + self.rules.delay))
+
     def _end(self) -> Mark:
-        mark = Mark(True, self.column, self.start, self.end, self.confidence, self.tick + self.rules.delay)
+        mark = Mark("end", self.column, self.start, self.end, self.confidence, self.tick + self.rules.delay)
         self.column, self.run_sum = 0, 0.0
         return mark
+
+
+class GroupDecoder:
+    """A decoder for each group of classes, to which the other groups are background."""
+
+    def __init__(self, rules: Rules, groups: Sequence[Sequence[int]], marks_progress: bool = False) -> None:
+        self._decoders = [(Decoder(rules, marks_progress), columns) for columns in groups]
+
+    @property
+    def tick(self) -> int:
+        return self._decoders[0][0].tick
+
+    def feed(self, rows: Sequence[Row]) -> list[Mark]:
+        marks = []
+        for i, (decoder, columns) in enumerate(self._decoders):
+            marks += decoder.feed(
+                (_only(late, columns), early and _only(early, columns), progress and progress[2 * i : 2 * i + 2])
+                for late, early, progress in rows
+            )
+        return sorted(marks, key=attrgetter("fired"))
+
+    def close(self) -> list[Mark]:
+        return [mark for decoder, _ in self._decoders for mark in decoder.close()]
+
+
+def _only(row: list[float], columns: Sequence[int]) -> list[float]:
+    own = [0.0] * len(row)
+    for column in columns:
+        own[column] = row[column]
+    own[0] = 1 - sum(own)
+    return own
+
+
+def new_decoder(rules: Rules, groups: Sequence[Sequence[int]], marks_progress: bool = False) -> Decoder | GroupDecoder:
+    return GroupDecoder(rules, groups, marks_progress) if groups else Decoder(rules, marks_progress)

@@ -17,14 +17,16 @@ from kinecue.core.recording import DEFAULT_BODY, Recording, Skeleton
 from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import get_layout
 from kinecue.runtime.adapter import Adapter
-from kinecue.runtime.body import ActiveModel, Body, ScoreSink
+from kinecue.runtime.body import ActiveModel, Body, ProgressSink, ScoreSink
 from kinecue.runtime.clock import ClockCheck
 from kinecue.runtime.decoder import Rules, Sensitivity, sensitivity_shifts
 from kinecue.runtime.model_file import ModelInfo
+from kinecue.runtime.pairs import Pairing
 from kinecue.runtime.replay import replay
 from kinecue.runtime.resampler import TIMEOUT
 from kinecue.runtime.roster import Roster
 from kinecue.runtime.scorer import Scorer, Scores
+from kinecue.runtime.sets import Sets, set_gaps
 from kinecue.runtime.sight import Sight
 
 # A clock that jumps back by more seconds than this has been restarted. Less is a late frame.
@@ -42,6 +44,8 @@ class Engine:
     """The latest time, and that of the latest frame."""
     _safe_until: float
     """No body can be lost before this time, so most frames need not look."""
+    _gathered: dict[str, np.ndarray]
+    """For a model of pairs: the poses of the latest time that wait to be paired."""
 
     def __init__(
         self,
@@ -51,19 +55,28 @@ class Engine:
         layout: Layout | str | None = None,
         up: str | None = None,
         sensitivity: Sensitivity = 0.0,
+        set_gap: float | None = None,
         on_scores: ScoreSink | None = None,
+        on_progress: ProgressSink | None = None,
     ) -> None:
         self.info = info
+        self._check_progress(on_progress)
         self.layout = get_layout(layout or info.frame_layout)
         """The joints of a pushed frame, in order."""
         self._source = Skeleton(self.layout, info.dims, up)
         self._adapt = Adapter("the frames", self._source, info.skeleton)
         rules = Rules(info.decoder, info.rate, info.delay, sensitivity_shifts(sensitivity, info.classes))
-        sight = Sight(info.layout, len(info.classes), info.needs)
-        self._model = ActiveModel(info, scorer, rules, count(1), on_scores, info.stance or scorer.stance(), sight)
+        sight = Sight(info.scored_layout, len(info.classes), info.needs)
+        gaps, stance = set_gaps(set_gap, info.decoder.durations), info.stance or scorer.stance()
+        self._model = ActiveModel(info, scorer, rules, count(1), on_scores, on_progress, gaps, stance, sight)
         self.room = math.inf
         """The most bodies to follow at once."""
         self._begin()
+
+    @property
+    def away(self) -> dict[str, Sets]:
+        """The counts of the bodies that are lost."""
+        return self._roster.away
 
     def fork(self) -> Self:
         """A detector with its own clock and bodies, for use on the same thread. It shares the model and event ids."""
@@ -75,12 +88,22 @@ class Engine:
         """From the next frame on, here and in every fork. Bodies and open events are kept."""
         self._model.rules.shift(sensitivity_shifts(sensitivity, self.info.classes))
 
-    def detect(self, recording: Recording | Iterable[Recording], on_scores: ScoreSink | None = None) -> list[Segment]:
+    def set_gap(self, seconds: float | None) -> None:
+        """The pause that ends a set, from the next start on, here and in every fork. None is each class's default."""
+        self._model.set_gaps[:] = set_gaps(seconds, self.info.decoder.durations)
+
+    def detect(
+        self,
+        recording: Recording | Iterable[Recording],
+        on_scores: ScoreSink | None = None,
+        on_progress: ProgressSink | None = None,
+    ) -> list[Segment]:
         """The actions in a recording, or in its consecutive runs of frames, by start. Pushed bodies are untouched."""
+        self._check_progress(on_progress)
         chunks = [recording] if isinstance(recording, Recording) else recording
-        events = replay(chunks, replace(self._model, ids=count(1), on_scores=on_scores))
+        events = replay(chunks, replace(self._model, ids=count(1), on_scores=on_scores, on_progress=on_progress))
         return sorted(
-            Segment(e.start, e.end, e.label, e.body, e.confidence, e.detected_at, e.ended_at)
+            Segment(e.start, e.end, e.label, e.body, e.confidence, e.detected_at, e.ended_at, e.set, e.count, e.partner)
             for e in events
             if e.end is not None
         )
@@ -107,7 +130,42 @@ class Engine:
         if poses and not self.clock.sound:
             self.clock.add(_seconds(time), *next(iter(poses.items())))
         events = self.advance(time)
-        time = float(time)
+        if self.info.pairs:
+            if time < self.now:
+                self.dropped += len(poses)
+                return events
+            self._gathered |= poses
+            # Bodies that come one by one make a whole frame only once the time moves on.
+            return events + (self._take_pairs() if len(bodies) > 1 else [])
+        return events + self._take(poses, partial, float(time))
+
+    def advance(self, time: float) -> list[Event]:
+        """Let time pass with no frame. A body that has not been seen for over a second ends its open event."""
+        time = _seconds(time)
+        events = self.flush() if time < self.now - RESTART else []
+        if time > self.now:
+            if self._gathered:
+                events += self._take_pairs()
+            self.now = time
+        if time > self._safe_until:
+            events += [event for body in self._roster.pop_lost(time) for event in body.close(time)]
+            self._safe_until = min((body.time for body in self.bodies.values()), default=time) + _SAFE
+        return events
+
+    def flush(self) -> list[Event]:
+        """End the stream: close every open event and forget every body."""
+        events = self._take_pairs() if self._gathered else []
+        events += [event for body in self._roster.pop_lost(math.inf) for event in body.close(self.now)]
+        self._forget()
+        return events
+
+    def _take_pairs(self) -> list[Event]:
+        pairs, self._gathered = self._pairing.frame(self._gathered, self.now) if self._gathered else {}, {}
+        return self._take(pairs, {name for name, pair in pairs.items() if not is_whole(pair)}, self.now)
+
+    def _take(self, poses: dict[str, np.ndarray], partial: set[str], time: float) -> list[Event]:
+        """Take what `_poses` gives, once time has advanced."""
+        events = []
         if time <= self._pushed:
             events += self._drop_late(poses, time)
         else:
@@ -134,22 +192,9 @@ class Engine:
             events += self._score_together(due, time)
         return events
 
-    def advance(self, time: float) -> list[Event]:
-        """Let time pass with no frame. A body that has not been seen for over a second ends its open event."""
-        time = _seconds(time)
-        events = self.flush() if time < self.now - RESTART else []
-        if time > self.now:
-            self.now = time
-        if time > self._safe_until:
-            events += [event for body in self._roster.pop_lost(time) for event in body.close(time)]
-            self._safe_until = min((body.time for body in self.bodies.values()), default=time) + _SAFE
-        return events
-
-    def flush(self) -> list[Event]:
-        """End the stream: close every open event and forget every body."""
-        events = [event for body in self.bodies.values() for event in body.close(self.now)]
-        self._forget()
-        return events
+    def _check_progress(self, sink: ProgressSink | None) -> None:
+        if sink and not self.info.has_progress:
+            raise KinecueError(f"a model of kind {self.info.kind} does not tell progress. Train the default kind.")
 
     def _is_quiet(self, time: float) -> bool:
         """Whether nothing is due at this time but the next frame."""
@@ -168,7 +213,8 @@ class Engine:
 
     def _forget(self) -> None:
         self._roster, self._compass = Roster(self._model), self._model.compass("the frames", self._source)
-        self.bodies = self._roster.bodies
+        self.bodies, self._pairing = self._roster.bodies, Pairing(self.info.pairs)
+        self._gathered = {}
         self.now = self._pushed = self._safe_until = -math.inf
 
     def _drop_late(self, poses: dict[str, np.ndarray], time: float) -> list[Event]:

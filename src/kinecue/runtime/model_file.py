@@ -4,6 +4,7 @@ import json
 import math
 import zlib
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from kinecue.core.recording import Skeleton
 from kinecue.core.skeletons.layout import Layout
 from kinecue.runtime.compass import Stance
 from kinecue.runtime.decoder import DecoderSettings
+from kinecue.runtime.pairs import pair_layout
 from kinecue.runtime.sight import Need
 
 # On Windows its telemetry goes through the system's event tracing, which ignores ORT_DISABLE_TELEMETRY.
@@ -51,11 +53,25 @@ class ModelInfo:
     """None in format 1."""
     needs: tuple[Need, ...] = ()
     """One for each class. Empty in format 1."""
+    groups: tuple[tuple[int, ...], ...] = ()
+    """Score columns. Classes of one group exclude each other, and groups are independent. Empty if there is one."""
+    pairs: float = 0.0
+    """For a model of pairs: how near two bodies must be to be paired, in body sizes. Otherwise 0."""
+
+    @property
+    def scored_layout(self) -> Layout:
+        """The joints that the scorer takes: those of one body, or of both of a pair."""
+        return pair_layout(self.layout) if self.pairs else self.layout
 
     @property
     def frame_layout(self) -> Layout:
         """What a live frame is taken to have, unless its sender says otherwise."""
         return self.source or self.layout
+
+    @property
+    def has_progress(self) -> bool:
+        """A graph that carries its past from tick to tick tells it."""
+        return "memory" in self.details
 
     @property
     def skeleton(self) -> Skeleton:
@@ -114,6 +130,7 @@ def _info(fields: dict[str, Any]) -> ModelInfo:
         "decoder": DecoderSettings(**tuples(fields["decoder"])),
         "stance": fields.get("stance") and Stance(**tuples(fields["stance"])),
         "needs": tuple(Need(**tuples(need)) for need in fields.get("needs", ())),
+        "groups": tuple(map(tuple, fields.get("groups", ()))),
     }
     info = ModelInfo(**fields)
     rules = info.decoder
@@ -122,6 +139,8 @@ def _info(fields: dict[str, Any]) -> ModelInfo:
         and all(0 < value < 1 for value in (rules.threshold, rules.early_threshold, rules.membership))
         and len(info.classes) == len(rules.durations) > 0
         and info.delay >= 0
+        and 0 <= info.pairs < math.inf
+        and sorted(chain.from_iterable(info.groups)) in ([], list(range(1, 1 + len(info.classes))))
     ):
         raise ValueError("its settings are impossible")
     return info

@@ -16,6 +16,7 @@ from kinecue.core.skeletons.layout import Layout
 from kinecue.runtime.adapter import Adapter
 from kinecue.runtime.body import ActiveModel, Body
 from kinecue.runtime.compass import Compass
+from kinecue.runtime.pairs import Pairing
 from kinecue.runtime.resampler import TIMEOUT
 from kinecue.runtime.roster import Roster, jumps
 
@@ -26,6 +27,7 @@ RUN = 16384
 def replay(chunks: Iterable[Recording], model: ActiveModel) -> Iterator[Event]:
     """The events of a recording's consecutive runs of frames, in order for each body."""
     info, roster, compass, now = model.info, Roster(model), None, -math.inf
+    pairing = Pairing(info.pairs)
     for chunk in (whole.slice(i, i + RUN) for whole in chunks for i in range(0, len(whole.times), RUN)):
         adapt = Adapter(chunk.name, chunk.skeleton, info.skeleton)
         compass = compass or model.compass(chunk.name, chunk.skeleton)
@@ -36,6 +38,8 @@ def replay(chunks: Iterable[Recording], model: ActiveModel) -> Iterator[Event]:
         joints = adapt(as_missing(joints.astype(np.float32, copy=False), chunk.layout))
         if not is_whole(joints):
             times, ids, joints = _occupied(times, np.where(np.isnan(joints[..., 0]).all(axis=2), "", ids), joints)
+        if info.pairs:
+            times, ids, joints = _occupied(times, *pairing.frames(times, ids, joints))
         yield from _play(chunk.times, times, ids, joints, roster, compass)
         now = float(chunk.times[-1])
     for body in roster.bodies.values():

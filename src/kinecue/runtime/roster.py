@@ -7,6 +7,7 @@ import numpy as np
 
 from kinecue.core.skeletons.layout import Layout
 from kinecue.runtime.body import ActiveModel, Body
+from kinecue.runtime.sets import Sets
 
 # All distances are in sizes of the body: the diagonal of the box around its joints.
 # A new id whose joints are this near to those of a body that has just vanished is that body.
@@ -14,6 +15,8 @@ SAME = 0.25
 # A body has jumped if every joint has moved further than the first, and faster than the second in a second. Anything
 # smaller than a whole body, such as a hand, can cross many times its own size.
 WHOLE_BODY, SMALL = (0.5, 3.0), (3.0, 40.0)
+# So many lost bodies keep their counts, in case that their ids come back.
+REMEMBERED = 1000
 
 
 def jumps(before: np.ndarray, after: np.ndarray, seconds: np.ndarray, layout: Layout) -> np.ndarray:
@@ -47,10 +50,12 @@ class Roster:
     """The bodies of one stream."""
 
     def __init__(self, model: ActiveModel) -> None:
-        self._model, self.layout = model, model.info.layout
+        self._model, self.layout = model, model.info.scored_layout
         self._far = _far_joint(self.layout)
         self.bodies: dict[str | Body, Body] = {}
         """By id. One whose id has jumped elsewhere is its own key, until it is found again or lost."""
+        self.away: dict[str, Sets] = {}
+        """The counts of lost bodies, by id."""
 
     def place(self, poses: Mapping[str, np.ndarray], time: float, room: float = math.inf) -> dict[str, Body]:
         """The body of each pose `(joints, dims)` of a frame. New ones are left out once there are `room`."""
@@ -66,13 +71,20 @@ class Roster:
             self._hand_over(new, time)
             for name, pose in new.items():
                 if name not in self.bodies and len(self.bodies) < room:
-                    self.bodies[name] = Body(name, time, pose, self._model)
+                    self.bodies[name] = Body(name, time, pose, self._model, self.away.pop(name, Sets()))
                 if body := self.bodies.get(name):
                     placed[name], body.pose, body.time = body, pose, time
         return placed
 
     def pop_lost(self, time: float) -> list[Body]:
-        return [self.bodies.pop(key) for key, body in list(self.bodies.items()) if body.is_lost(time)]
+        lost = {key: body for key, body in self.bodies.items() if body.is_lost(time)}
+        for key, body in lost.items():
+            del self.bodies[key]
+            if isinstance(key, str):
+                self.away[key] = body.sets
+        while len(self.away) > REMEMBERED:
+            del self.away[next(iter(self.away))]
+        return list(lost.values())
 
     def has_jumped(self, body: Body, pose: np.ndarray, time: float) -> bool:
         first = pose[0].tolist()  # The first test of `jumps`, which NumPy would make thirty times slower.

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from kinecue.runtime.model_file import ModelInfo
+from kinecue.runtime.pairs import members
 from kinecue.runtime.resampler import SNAP
 
 
@@ -19,7 +20,18 @@ class ScoreLog:
         self._ticks[body].append((times, probabilities))
 
     def at(self, body: str, times: np.ndarray) -> np.ndarray:
-        """`(n, 1 + classes)`: the last tick at or before each time, or certain background where the body was lost."""
+        """`(n, 1 + classes)`: the last tick at or before each time, or certain background where the body was lost.
+
+        Of a body's pairs, the one with the least background speaks for it.
+        """
+        scores = self._of(body, times)
+        for pair in self._ticks if self._info.pairs else ():
+            if body in members(pair):
+                other = self._of(pair, times)
+                scores = np.where(other[:, :1] < scores[:, :1], other, scores)
+        return scores
+
+    def _of(self, body: str, times: np.ndarray) -> np.ndarray:
         scores = np.zeros((len(times), 1 + len(self._info.classes)), dtype=np.float32)
         scores[:, 0] = 1
         if body in self._ticks:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kinecue.runtime.compass import Stance
 
-type Row = tuple[list[float], list[float] | None, float | None]
+type Row = tuple[list[float], list[float] | None, list[float] | None]
 """One tick of one body's `Scores`, in the same order. It is a plain tuple of lists, because the decoder is Python."""
 type Step = Callable[[np.ndarray], Row]
 """From a `(joints, dims)` frame to its scores."""
@@ -26,7 +26,8 @@ class Scores(NamedTuple):
     early: np.ndarray | None = None
     """The same for the present tick."""
     progress: np.ndarray | None = None
-    """How far the tick one look-ahead ago is through its action, from 0 to 1."""
+    """For each group of classes in turn: how far the tick one look-ahead ago is through its action, from 0 to 1, and
+    then the present tick. Format 1 has only the first."""
 
     def rows(self, body: int = 0) -> Iterator[list[Row]]:
         """One body's rows, a few at a time."""

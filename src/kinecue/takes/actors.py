@@ -9,7 +9,7 @@ import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.questions import ask
-from kinecue.core.recording import DEFAULT_BODY, Recording
+from kinecue.core.recording import DEFAULT_BODY, Recording, Take, frames_of
 from kinecue.io.labels.label import Label
 from kinecue.io.options import ReadOptions
 from kinecue.io.text.files import listed
@@ -23,11 +23,9 @@ def with_bodies(labels: list[Label], recording: Recording, options: ReadOptions)
     if labels and not bodies:
         raise KinecueError(f"{recording.name}: it has labels, but no frame has a body.")
     if list(bodies) == [DEFAULT_BODY] and len(named - {""}) <= 1:
-        return [label._replace(body=DEFAULT_BODY) for label in labels]
+        return [label._replace(body=DEFAULT_BODY, partner="") for label in labels]
     labels = [label._replace(body=label.body or options.actor or "") for label in labels]
-    for label in labels:
-        if label.body and label.body not in bodies:
-            raise KinecueError(f"{label.place}: {recording.name} has no body {label.body!r}. It has {listed(bodies)}.")
+    _check_names(labels, recording)
     unnamed = [label for label in labels if not label.body]
     actors = _choose_actors(recording, unnamed) if len(bodies) > 1 else list(bodies) * len(unnamed)
     if unnamed and len(bodies) > 1:
@@ -37,6 +35,45 @@ def with_bodies(labels: list[Label], recording: Recording, options: ReadOptions)
         )
     chosen = iter(actors)
     return [label if label.body else label._replace(body=next(chosen)) for label in labels]
+
+
+def with_partners(labels: list[Label], recording: Recording) -> list[Label]:
+    """Each label with its two bodies, in the order of their ids. Those that it does not name must be plain to see."""
+    _check_names(labels, recording)
+    bodies, paired = recording.bodies, []
+    for label in labels:
+        two = {label.body, label.partner} - {""}
+        if len(two) < 2 and len(bodies) > 2:
+            during = recording.body_ids[frames_of(label.segment, recording.times)]
+            two |= {body for body, count in Counter(during[during != ""].tolist()).items() if 2 * count > len(during)}
+        elif len(two) < 2:
+            two = set(bodies)
+        if len(two) != 2:
+            advice = "Name the two in columns `body` and `partner`." if len(bodies) > 2 else "Record both people."
+            raise KinecueError(
+                f"{label.place}: with --pairs, {label.name!r} is an action of two, but {recording.name} has "
+                f"{len(two)} bod{'y' if len(two) == 1 else 'ies'} then. {advice}"
+            )
+        paired.append(label._replace(body=min(two), partner=max(two)))
+    return paired
+
+
+def without_partners(take: Take) -> Take:
+    """For a model of single bodies, an action of two is its `body`'s."""
+    if not any(segment.partner for segment in take.segments):
+        return take
+    segments = tuple(replace(segment, partner="") for segment in take.segments)
+    return replace(take, recording=only(take.recording, {segment.body for segment in segments}), segments=segments)
+
+
+def _check_names(labels: list[Label], recording: Recording) -> None:
+    bodies = dict.fromkeys(recording.bodies)
+    for label in labels:
+        for name in (label.body, label.partner):
+            if name and name not in bodies:
+                raise KinecueError(f"{label.place}: {recording.name} has no body {name!r}. It has {listed(bodies)}.")
+        if label.partner and label.partner == label.body:
+            raise KinecueError(f"{label.place}: body {label.body!r} cannot be its own partner.")
 
 
 def _choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
@@ -59,7 +96,10 @@ def _choose_actors(recording: Recording, labels: list[Label]) -> list[str]:
     close = [each for each, actor in pairs if sum(far > _RIVAL * each[actor] for far in each.values()) > 1]
     # The benchmarks' makers label a scene, and their protocol has nobody to ask.
     if len(close) > len(labels) / 3 and recording.format not in ("oad", "pku-mmd"):
-        problem = "its labels name no body, and several bodies move during them. Add a column `body`, or choose one."
+        problem = (
+            "its labels name no body, and several bodies move during them. For actions of two, train with --pairs. "
+            "Otherwise add a column `body`, or choose one."
+        )
         raise ask(Path(recording.name), problem, "actor", dict.fromkeys(body for each in close for body in each))
     return actors
 

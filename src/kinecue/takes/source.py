@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from kinecue.core.errors import KinecueError, warn
-from kinecue.core.events import Segment
 from kinecue.core.questions import ask
 from kinecue.core.recording import Recording, Take, rows_by_name
 from kinecue.io.labels.label import Label
@@ -16,8 +15,7 @@ from kinecue.io.labels.timing import in_seconds, outside
 from kinecue.io.options import ReadOptions
 from kinecue.io.recordings.assembly import Reading
 from kinecue.io.recordings.reading import complete, examine
-from kinecue.takes.actors import only, with_bodies
-from kinecue.takes.overlaps import without_overlaps
+from kinecue.takes.actors import only, with_bodies, with_partners
 
 POINT_SECONDS = 0.5
 
@@ -42,16 +40,17 @@ class TakeSource:
     def name(self) -> str:
         return str(self.path)
 
-    def load(self) -> Take:
-        return self.take_of(complete(examine(self.path, self.options)))
+    def load(self, pairs: bool = False) -> Take:
+        return self.take_of(complete(examine(self.path, self.options)), pairs)
 
-    def take_of(self, reading: Reading) -> Take:
+    def take_of(self, reading: Reading, pairs: bool = False) -> Take:
+        """With `pairs`, every label is an action of two, and every body is kept."""
         recording, options = reading.recording, self.label_options
-        labels = self._labels(reading, options)
-        labels = with_bodies(self._inside(without_background(labels, options), recording), recording, options)
-        segments = sorted(Segment(each.start, each.end, each.name, each.body) for each in without_overlaps(labels))
-        covered = {segment.body for segment in segments}
-        return Take(only(recording, covered) if covered else recording, tuple(segments), self.subject)
+        labels = self._inside(without_background(self._labels(reading, options), options), recording)
+        labels = with_partners(labels, recording) if pairs else with_bodies(labels, recording, options)
+        segments = sorted({label.segment for label in labels if label.end > label.start})
+        covered = {body for segment in segments for body in (segment.body, segment.partner) if body}
+        return Take(only(recording, covered) if covered and not pairs else recording, tuple(segments), self.subject)
 
     def _labels(self, reading: Reading, options: ReadOptions) -> list[Label]:
         if isinstance(self.labels, str):

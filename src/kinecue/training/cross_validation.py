@@ -8,10 +8,10 @@ from typing import Any
 
 from kinecue.core.errors import KinecueError, KinecueWarning
 from kinecue.core.files import StrPath
-from kinecue.evaluation.evaluate import evaluate_takes, files_of, loaded, sift
+from kinecue.evaluation.evaluate import evaluate_takes, files_of, loaded
 from kinecue.evaluation.outcome import Outcome, respelled
 from kinecue.evaluation.result import Evaluation
-from kinecue.jobs.executor import Executor, Task
+from kinecue.jobs.executor import Executor, Task, sift
 from kinecue.models.job import Progress
 from kinecue.models.options import TrainOptions
 from kinecue.runtime.decoder import Sensitivity, sensitivity_shifts
@@ -60,9 +60,10 @@ def cross_validate(
     held = ([index for group in groups[fold::folds] for index in group] for fold in range(folds))
     tasks = [Task(f"fold {n}", _fold, (sources, each, options, sensitivity), inputs) for n, each in enumerate(held, 1)]
     values = sift(executor.run(tasks, progress, "Cross-validating"), failures, keep_going)
-    outcomes = sorted((pair for value in values for pair in value), key=lambda pair: pair[0])
+    rows = sorted((index, fold, fields) for fold, value in enumerate(values) for index, fields in value)
+    members = [tuple(i for i, row in enumerate(rows) if row[1] == fold) for fold in sorted({row[1] for row in rows})]
     name = f"{folds}-fold cross-validation by {by}"
-    return Evaluation(name, tuple(Outcome.from_dict(fields) for _, fields in outcomes), tuple(failures))
+    return Evaluation(name, tuple(Outcome.from_dict(fields) for *_, fields in rows), tuple(failures), tuple(members))
 
 
 def _fold(

@@ -11,6 +11,7 @@ from kinecue.core.recording import Take
 from kinecue.models.job import Track
 from kinecue.runtime.resampler import TIMEOUT, Resampler, visible
 from kinecue.runtime.roster import jumps
+from kinecue.takes.overlaps import trimmed
 
 # The model's rate gives the shortest actions at least this many ticks. More costs time and context, and bought nothing.
 TICKS_PER_ACTION = 7
@@ -32,11 +33,16 @@ def model_rate(takes: Sequence[Take]) -> float:
     return recorded / max(1, math.floor(recorded / max(SLOWEST_RATE, TICKS_PER_ACTION / short)))
 
 
-def tracks_of(take: Take, classes: Sequence[str], rate: float) -> list[Track]:
-    """The ticks that a detector would see of an aligned take, for each body between its losses and jumps."""
+def tracks_of(take: Take, classes: Sequence[str], rate: float, groups: Sequence[Sequence[str]] = ()) -> list[Track]:
+    """The ticks that a detector would see of an aligned take, for each body between its losses and jumps.
+
+    Spans overlap only where their classes are in different `groups`. By default, all are in one.
+    """
+    groups = groups or [classes]
     recording, tracks, segments = take.recording, [], defaultdict(list)
     columns = {name: i + 1 for i, name in enumerate(classes)}
-    for segment in take.segments:
+    group_of = {name: i for i, group in enumerate(groups) for name in group}
+    for segment in trimmed(take, groups).segments:
         segments[segment.body].append(segment)
     for body, frames, joints in recording.tracks():
         times, joints = visible(recording.times[frames], joints)
@@ -44,11 +50,13 @@ def tracks_of(take: Take, classes: Sequence[str], rate: float) -> list[Track]:
         breaks = np.flatnonzero((steps > TIMEOUT) | jumps(joints[:-1], joints[1:], steps, recording.layout)) + 1
         for first, stop in pairwise([0, *breaks, len(times)] if len(times) else []):
             ticks, _ = Resampler(rate, times[first]).feed(times[first:stop], joints[first:stop])
-            spans = []
+            spans, free = [], [0] * len(groups)
             for segment in segments[body]:
                 start, end = (round((time - times[first]) * rate) for time in (segment.start, segment.end))
-                start, end = max(start, 0), min(max(end, start + 1), len(ticks))
+                # A label shorter than a tick gets a whole one, which the next label must not have as well.
+                start, end = max(start, free[group := group_of[segment.label]]), min(max(end, start + 1), len(ticks))
                 if end > start:
+                    free[group] = end
                     spans.append((start, end, columns[segment.label]))
             tracks.append(Track(recording.name, ticks, tuple(spans)))
     return tracks

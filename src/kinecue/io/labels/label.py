@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from kinecue.core.events import Segment
+
 
 class Label(NamedTuple):
     """A label as its file has it."""
@@ -23,3 +25,9 @@ class Label(NamedTuple):
     """Where the tool counts frames at a rate of its own, and the file does not give it: the tool's default."""
     is_bare: bool = False
     """Whether its times are plain numbers, which nothing says to be seconds."""
+    partner: str = ""
+
+    @property
+    def segment(self) -> Segment:
+        """Once its times are seconds."""
+        return Segment(self.start, self.end, self.name, self.body, partner=self.partner)

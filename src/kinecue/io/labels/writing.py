@@ -10,16 +10,17 @@ from kinecue.io.text.files import csv_cell
 
 
 def write_labels(segments: Iterable[Segment], path: StrPath, *, body: bool | None = None) -> None:
-    """Save labels or detections as `label,start,end` and `body`. By default that is left out for one nameless body."""
+    """Save labels or detections as `label,start,end`, `body` and any `partner`. A nameless body is left out."""
     segments = sorted(segments, key=lambda segment: (segment.start, segment.end))
     if body is None:
         body = any(segment.body not in ("", DEFAULT_BODY) for segment in segments)
-    rows = [["label", "start", "end", "body"]] + [
-        [csv_cell(each.label), str(round(float(each.start), 9)), str(round(float(each.end), 9)), csv_cell(each.body)]
-        for each in segments
+    width = 5 if any(segment.partner for segment in segments) else 3 + body
+    rows = [["label", "start", "end", "body", "partner"]] + [
+        [csv_cell(s.label), *(str(round(float(t), 9)) for t in (s.start, s.end)), csv_cell(s.body), csv_cell(s.partner)]
+        for s in segments
     ]
     with replacing(path) as scratch:
-        scratch.write_bytes("".join(",".join(row[: 3 + body]) + "\n" for row in rows).encode())
+        scratch.write_bytes("".join(",".join(row[:width]) + "\n" for row in rows).encode())
 
 
 def write_elan(segments: Iterable[Segment], path: StrPath) -> None:
@@ -35,13 +36,13 @@ def write_elan(segments: Iterable[Segment], path: StrPath) -> None:
         if tier not in document.tiers:
             document.add_tier(tier, part=segment.body or None)
         start = max(round(segment.start * 1000), 0)
-        document.add_annotation(tier, start, max(round(segment.end * 1000), start + 1), _xml_text(segment.label))
+        document.add_annotation(tier, start, max(round(segment.end * 1000), start + 1), xml_text(segment.label))
     if not document.tiers:
         document.add_tier(OWN_TIER)
     with replacing(path) as scratch:
         document.to_file(str(scratch))
 
 
-def _xml_text(text: str) -> str:
+def xml_text(text: str) -> str:
     """XML has no way to write most control characters."""
-    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", text)
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

@@ -28,7 +28,7 @@ class StreamScorer(Scorer):
         self._graph = Path(path).read_bytes()
         self._info, self._threads = info, threads
         self._fill = Filler(np.array(info.details["precision"]))
-        self._joints = len(info.layout.joints)
+        self._joints = len(info.scored_layout.joints)
         self._inputs = 2 * self._joints * info.dims
 
     def new_state(self) -> np.ndarray:
@@ -51,12 +51,13 @@ class StreamScorer(Scorer):
     def stepper(self, state: np.ndarray) -> Step:
         """The graph is bound to `state` itself. It has read all of the memory by the time that it writes the next."""
         pair, memory = self._unpack(state[None])
-        both, progress = np.zeros((2, 1 + len(self._info.classes)), np.float32), np.zeros((1, 1), np.float32)
+        both = np.zeros((2, 1 + len(self._info.classes)), np.float32)
+        progress = np.zeros(self._info.details.get("progress", 1), np.float32)
         binding, wrap = self._single.io_binding(), onnxruntime.OrtValue.ortvalue_from_numpy
         binding.bind_ortvalue_input("frames", wrap(pair))
         binding.bind_ortvalue_input("memory", wrap(memory))
         binding.bind_ortvalue_output("scores", wrap(both[None, None]))
-        binding.bind_ortvalue_output("progress", wrap(progress))
+        binding.bind_ortvalue_output("progress", wrap(progress[None]))
         binding.bind_ortvalue_output("next_memory", wrap(memory))
         (now, before), run = np.split(pair[0, 0].T, 2), self._single.run_with_iobinding
 
@@ -65,7 +66,7 @@ class StreamScorer(Scorer):
             now[...] = frame
             run(binding)
             late, early = both.tolist()
-            return late, early, progress.item()
+            return late, early, progress.tolist()
 
         return step
 
@@ -106,7 +107,7 @@ class StreamScorer(Scorer):
         for start in range(0, len(pairs), TICKS_PER_RUN):
             inputs = {"frames": pairs[start : start + TICKS_PER_RUN], "memory": memory}
             scores, progress, memory = session.run(None, inputs)
-            rows.append((scores, progress.reshape(scores.shape[:2])))
+            rows.append((scores, progress.reshape(*scores.shape[:2], -1)))
         both, progress = map(np.concatenate, zip(*rows, strict=True))
         return both, progress, memory
 
