@@ -3,7 +3,8 @@
     python -m benchmarks.camera VIDEO_OF_A_HAND VIDEO_OF_TWO_PEOPLE [latency | commands]
 
 Name MediaPipe's models in KINECUE_POSE_MODEL and KINECUE_HAND_MODEL. A stand-in plays each video as the camera, so the
-camera's own exposure and transfer are not in the figures.
+camera's own exposure and transfer are not in the figures. MediaPipe's time is that of the two calls into it: making its
+image, and finding landmarks. All else is Kinecue's, the conversion to RGB and the changes of thread included.
 """
 
 import queue
@@ -11,15 +12,15 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
 from itertools import islice
 from pathlib import Path
 from unittest.mock import Mock, patch
 
 import cv2
+import mediapipe
 import numpy as np
-from mediapipe.tasks.python import vision
 
 import kinecue
 from benchmarks.measure import KINECUE, Row, duration, print_table, run
@@ -46,32 +47,39 @@ def latency(video: Path, model: Path, case: str, options: ReadOptions) -> Row:
     """From the camera handing over a picture until the detector has given its events, as in `kinecue live`."""
     with closing(Footage(video)) as footage:
         pictures = [picture for _, picture in islice(footage.pictures(), PICTURES)]
-    shown, inside, measured = queue.SimpleQueue[np.ndarray | None](), [], []
-    camera = Mock(read=lambda: ((picture := shown.get()) is not None, picture))
+    shown, started, inside, measured = queue.SimpleQueue[np.ndarray | None](), [], [], []
 
-    def timed(detect: Callable) -> Callable:
+    def read() -> tuple[bool, np.ndarray | None]:
+        picture = shown.get()
+        started.append(time.perf_counter())
+        return picture is not None, picture
+
+    def timed(owner: type, method: str) -> AbstractContextManager:
+        original = getattr(owner, method)
+
         def call(*arguments: object) -> object:
-            start, found = time.perf_counter(), detect(*arguments)
+            start, found = time.perf_counter(), original(*arguments)
             inside.append(time.perf_counter() - start)
             return found
 
-        return call
+        return patch.object(owner, method, call)
 
     with (
-        patch.object(cv2, "VideoCapture", lambda _: camera),
-        patch.object(vision.PoseLandmarker, "detect_for_video", timed(vision.PoseLandmarker.detect_for_video)),
-        patch.object(vision.HandLandmarker, "detect_for_video", timed(vision.HandLandmarker.detect_for_video)),
+        patch.object(cv2, "VideoCapture", lambda _: Mock(read=read)),
+        timed(mediapipe.Image, "__init__"),
+        timed(mediapipe.tasks.vision.PoseLandmarker, "detect_for_video"),
+        timed(mediapipe.tasks.vision.HandLandmarker, "detect_for_video"),
         Endpoints() as endpoints,
     ):
         source = endpoints.source("webcam", reading=options)
         pipeline = Pipeline(model, source, lambda _: None)
         for i in range(PICTURES):
-            start = time.perf_counter()
+            inside.clear()
             shown.put(pictures[i % len(pictures)])
             pipeline.step(frame := source.get(60))
-            seconds = time.perf_counter() - start
+            seconds = time.perf_counter() - started[-1]
             if frame.bodies:
-                measured.append((seconds, inside[-1]))
+                measured.append((seconds, sum(inside)))
             time.sleep(max(1 / 30 - seconds, 0))
         shown.put(None)
     whole, theirs = np.mean(measured, axis=0)

@@ -13,7 +13,7 @@ from kinecue.pose.footage import Footage
 from kinecue.pose.progress import watching
 from kinecue.results.scenes import over_footage
 from tests.cli.commands import refusal, run
-from tests.pose.films import cv2, film, placed, signer, standing, use_models
+from tests.pose.films import cv2, film, picture_of, placed, signer, standing, use_models
 
 HANDS = {"layout": "mediapipe-hand"}
 
@@ -106,8 +106,19 @@ def test_the_man_and_the_woman_never_share_an_id(people, real_data):
             if body:
                 x, y = np.nanmean(points, axis=0) / scene.ground.size
                 who.setdefault(body, []).append("man" if y < 0.5 or (number > 170 and x > 0.45) else "woman")
-    assert [set(seen) for seen in who.values()] == [{"man"}, {"woman"}][:people]
-    assert min(map(len, who.values())) > 120
+    assert [set(seen) for seen in who.values()][:people] == [{"man"}, {"woman"}][:people]
+    assert all(len(set(seen)) == 1 for seen in who.values())
+    assert min(len(seen) for seen in list(who.values())[:people]) > 120
+
+
+@pytest.mark.parametrize("people", [1, 2])
+def test_someone_who_walks_behind_another_keeps_her_id(people, still, real_data, tmp_path):
+    woman = cv2.resize(picture_of(real_data("two-people.mp4"), 115, (1768, 994))[470:940, 770:1010], (180, 352))
+    man = still[102:400, 65:201]
+    pictures = [placed((720, 420), (woman, 520 - 8 * i, 50), *[(man, 10 + 8 * i, 20)] * (i > 2)) for i in range(60)]
+    recording = kinecue.read(film(tmp_path / "crossing.avi", pictures, 15), people=people)
+    across = np.nanmean(recording.track("0")[1], axis=1)[:, 0]
+    assert across[0] > 1 and across[-1] < -1
 
 
 def test_a_seated_user_s_legs_are_missing_unless_asked_for(real_data, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from kinecue import KinecueError
 from kinecue.core.skeletons.layouts import get_layout, select_joints
-from kinecue.pose import tracker
+from kinecue.pose import lookout, tracker
 from kinecue.pose.joints import Landmarks
 from kinecue.pose.kinds import HAND, POSE, kind_for
 
@@ -29,7 +29,7 @@ class Landmarker:
 @pytest.fixture
 def places(monkeypatch):
     """Where each id stands in each picture of a scene, in metres."""
-    monkeypatch.setattr(tracker, "Landmarker", Landmarker)
+    monkeypatch.setattr(lookout, "Landmarker", Landmarker)
     monkeypatch.setattr(tracker, "opencv", lambda: None)
 
     def play(scene, people=1):
@@ -45,6 +45,21 @@ def test_one_person_is_found_again_after_a_bystander_took_mediapipe_s_attention(
     found = places([both] * 10 + [{"bystander": 2}] * 2 + [both] * 30)
     assert found[-20:] == [{"0": -2}] * 20
     assert all(frame in ({}, {"0": -2}) for frame in found)
+
+
+def test_a_bystander_who_hides_the_performer_does_not_carry_off_the_id(places):
+    scene = [{"performer": 0, "bystander": x} for x in np.arange(-3, 3, 0.05)]
+    found = places(
+        [{"performer": 0}] + [{"bystander": p["bystander"]} if abs(p["bystander"]) < 0.2 else p for p in scene]
+    )
+    assert found[-40:] == [{"0": 0}] * 40
+
+
+def test_the_slower_search_runs_once_a_second_and_in_a_crowd(places, monkeypatch):
+    searched, find = [], Landmarker.find
+    monkeypatch.setattr(Landmarker, "find", lambda self, *a: searched.extend(a[1:] * (self.room > 1)) or find(self, *a))
+    places([{"a": 0}] * 60 + [{"a": 0, "b": 2}] * 30 + [{"a": 0}] * 300)
+    assert np.histogram(searched, [0, 1.9, 2.9, 3.9, 9.5, 12.5])[0][[0, 2, 4]].tolist() == [2, 30, 3]
 
 
 def test_another_person_is_a_new_body_even_in_the_same_place(places):

@@ -11,12 +11,16 @@ MEMORY = 1.5
 """Seconds for which a body that is not seen keeps its trail."""
 # How far a body may be from where it was heading, in its own sizes, and how much further for each second unseen.
 _REACH = 0.5
+# Seconds that a newcomer must be seen without a break. MediaPipe's stray poses last up to five frames.
+_PROOF = 0.2
 # A body's velocity is averaged over this many seconds: about one step of a walk.
 _STEADYING = 0.3
 # Seconds. After a longer gap, a hand of the other side in the same place is the other hand.
 _BLINK = 0.25
 # Votes for a hand's side: the most that are kept, and those that overrule its name or another hand's claim.
 _MOST, _OVERRULING = 5.0, 3.0
+
+type _Points = list[list[float]]
 
 
 @dataclass(eq=False)
@@ -31,37 +35,50 @@ class Trail:
     side: float = 0.0
     """For a hand: the recent votes for right, less those for left."""
 
+    @property
+    def proven(self) -> bool:
+        """Whether it is a body, and not a tracker's stray pose."""
+        return bool(self.name) or self.seen - self.since >= _PROOF
+
     def distance(self, time: float, pose: np.ndarray) -> float:
         return separation(self.pose + self.velocity * (time - self.seen), pose)
 
     def extend(self, time: float, pose: np.ndarray) -> None:
-        steps = pose - self.pose
-        steps = steps[np.isfinite(steps).all(axis=1)]
-        if len(steps) and (elapsed := time - self.seen) > 0:
-            self.velocity += (steps.mean(axis=0) / elapsed - self.velocity) * -math.expm1(-elapsed / _STEADYING)
+        before, after = _shared(self.pose, pose)
+        if before and (elapsed := time - self.seen) > 0:
+            step = np.subtract(_centre(after), _centre(before))
+            self.velocity += (step / elapsed - self.velocity) * -math.expm1(-elapsed / _STEADYING)
         self.pose, self.seen = pose, time
 
 
 def separation(a: np.ndarray, b: np.ndarray) -> float:
     """The mean distance between the same joints of two poses `(joints, dims)`, in diagonals of the larger one's box."""
-    return float(np.linalg.norm(_steps(a, b), axis=1).mean())
+    first, second = _shared(a, b)
+    return sum(map(math.dist, first, second, strict=True)) / len(first) / _size(first, second) if first else math.inf
 
 
 def offset(a: np.ndarray, b: np.ndarray) -> float:
     """As `separation`, between the poses' centres. It is small also where one has its left and right swapped."""
-    return float(np.linalg.norm(_steps(a, b).mean(axis=0)))
+    first, second = _shared(a, b)
+    return math.dist(_centre(first), _centre(second)) / _size(first, second) if first else math.inf
 
 
-def _steps(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    both = np.array([a, b])[:, np.isfinite(a + b).all(axis=1)]
-    if not both.size:
-        return np.full((1, 1), math.inf)
-    size = max(math.hypot(*box) for box in np.ptp(both, axis=1).tolist())
-    return (both[0] - both[1]) / max(size, 1e-9)
+def _shared(a: np.ndarray, b: np.ndarray) -> tuple[_Points, _Points]:
+    """The joints that both poses have. For so few, and between two runs of a tracker, lists are quicker than arrays."""
+    pairs = [(p, q) for p, q in zip(a.tolist(), b.tolist(), strict=True) if math.isfinite(sum(p + q))]
+    return [p for p, _ in pairs], [q for _, q in pairs]
+
+
+def _centre(points: _Points) -> list[float]:
+    return [sum(axis) / len(axis) for axis in zip(*points, strict=True)]
+
+
+def _size(*poses: _Points) -> float:
+    return max(1e-9, *(math.hypot(*(max(axis) - min(axis) for axis in zip(*pose, strict=True))) for pose in poses))
 
 
 class Follower:
-    """Continues each trail with the nearest pose. Named trails choose first, so a stray pose cannot displace a body."""
+    """Continues each trail with the likeliest pose. Proven trails choose first, so a stray pose displaces nobody."""
 
     def __init__(self, reach: float = _REACH) -> None:
         self.trails: list[Trail] = []
@@ -77,14 +94,15 @@ class Follower:
             for p, pose in enumerate(poses):
                 distance, contrary = trail.distance(time, pose), bool(sides) and sides[p] * trail.side < 0
                 if distance <= self._reach + _REACH * gap and not (contrary and gap > _BLINK):
-                    # Of two that are as near, take the one that was seen last, and the hand of the same side.
-                    pairs.append((not trail.name, distance + 0.2 * gap + 0.2 * contrary, p, t))
+                    # Minus the log of its likelihood: the longer a body was unseen, the vaguer its place.
+                    spread = 0.2 * self._reach + 0.3 * gap
+                    pairs.append((not trail.proven, distance / spread + 2 * math.log(spread) + contrary, p, t))
         found: dict[int, Trail] = {}
         for *_, p, t in sorted(pairs):
             if p not in found and self.trails[t] not in found.values():
                 found[p] = self.trails[t]
                 found[p].extend(time, poses[p])
-        self.trails = [trail for trail in self.trails if trail.name or trail in found.values()]
+        self.trails = [trail for trail in self.trails if trail.proven or trail in found.values()]
         for p, pose in enumerate(poses):
             if p not in found:
                 found[p] = Trail(pose, np.zeros(pose.shape[-1]), time, time)

@@ -5,12 +5,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from kinecue.core.following import offset
+
 # The visibility under which MediaPipe's own drawing leaves a joint out.
 _VISIBLE = 0.5
 # In lengths of the picture's longer side: a view of 60 degrees, as on most webcams. It scales only the distance.
 _FOCAL_LENGTH = 0.87
 # A body's size in the picture jitters, and distance follows from it, so it is smoothed over this many seconds.
 _SETTLING = 0.25
+# Two poses whose `offset` is less are one body that was found twice.
+_DUPLICATE = 0.12
 
 
 class Landmarks(NamedTuple):
@@ -35,6 +39,22 @@ class Landmarks(NamedTuple):
     def of_hand(cls, world: np.ndarray, seen: np.ndarray, size: tuple[int, int], side: float) -> Self:
         """A hand has no visibility. Its depth in the picture is kept, or it would shrink by pointing at the camera."""
         return cls(world, _centred(seen, size), np.ones(len(world)), side)
+
+    def in_picture(self) -> np.ndarray:
+        """`(joints, 2)` of `image`, with NaN for those outside the picture."""
+        return without_unseen(self.image[:, :2], self.visibility, 1e-9)
+
+
+def distinct(found: list[Landmarks]) -> list[Landmarks]:
+    """The clearest of each set of duplicates, the largest first. A left and a right hand may touch, and are two."""
+    if len(found) < 2:
+        return found
+    kept: list[Landmarks] = []
+    for each in sorted(found, key=lambda each: -each.visibility.sum()):
+        alike = (other for other in kept if other.side * each.side >= 0)
+        if all(offset(each.in_picture(), other.in_picture()) > _DUPLICATE for other in alike):
+            kept.append(each)
+    return sorted(kept, key=lambda each: -each.image.var(axis=0).sum())
 
 
 def _centred(seen: np.ndarray, size: tuple[int, int]) -> np.ndarray:

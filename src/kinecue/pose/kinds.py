@@ -19,7 +19,6 @@ class Kind:
     """As in `--pose-model` and `KINECUE_POSE_MODEL`."""
     layout: Layout
     url: str
-    per_person: int
     nothing_found: str
 
 
@@ -27,14 +26,12 @@ POSE = Kind(
     "pose",
     get_layout("mediapipe-pose"),
     f"{_MODELS}/pose_landmarker/pose_landmarker_full/float16/1/pose_landmarker_full.task",
-    1,
     "nobody was found in this video. The performer's face and trunk must be in view.",
 )
 HAND = Kind(
     "hand",
     get_layout("mediapipe-hand"),
     f"{_MODELS}/hand_landmarker/hand_landmarker/float16/1/hand_landmarker.task",
-    2,
     "no hand was found in this video. Hands must be well lit, and near the camera.",
 )
 

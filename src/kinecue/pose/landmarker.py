@@ -14,8 +14,10 @@ class Landmarker:
     """Finds up to `room` bodies in consecutive pictures. It keeps to those that it has until it loses them."""
 
     def __init__(self, kind: Kind, model: bytes, room: int) -> None:
-        self._cv2, self._kind, self.room, self._millisecond = opencv(), kind, room, -1
+        self._cv2, self._kind, self._millisecond = opencv(), kind, -1
         self._mediapipe = mediapipe()
+        self._rgb: np.ndarray | None = None
+        """Used again for each picture, since MediaPipe copies it and fresh memory is slow."""
         vision = self._mediapipe.tasks.vision
         shared = self._mediapipe.tasks.BaseOptions(model_asset_buffer=model), vision.RunningMode.VIDEO
         if kind is HAND:
@@ -32,9 +34,9 @@ class Landmarker:
 
     def find(self, picture: np.ndarray, time: float) -> list[Landmarks]:
         """`picture` is `(height, width, 3)` BGR."""
-        rgb = self._cv2.cvtColor(picture, self._cv2.COLOR_BGR2RGB)
+        self._rgb = self._cv2.cvtColor(picture, self._cv2.COLOR_BGR2RGB, self._rgb)
         self._millisecond = max(round(time * 1000), self._millisecond + 1)
-        image = self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, rgb)
+        image = self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, self._rgb)
         found = self._task.detect_for_video(image, self._millisecond)
         size = picture.shape[1], picture.shape[0]
         if self._kind is HAND:

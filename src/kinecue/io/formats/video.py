@@ -27,7 +27,7 @@ _RUN = 30
 """Pictures that are handed over at once."""
 _BLOCK = 20
 """Runs in a file of the cache. An interruption loses at most this much work."""
-_METHOD = 2
+_METHOD = 3
 """Raise it when the same video and settings would give other poses, so that cached ones are not used."""
 
 
