@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from kinecue.models.job import Job, Track
-from kinecue.models.stream.fit.crops import Sampler
+from kinecue.models.stream.fit.data.crops import Sampler
 from kinecue.models.stream.fit.features import paired
 from kinecue.models.stream.fit.recipe import Recipe
 from kinecue.models.stream.fit.trainer import Batch, Trainer

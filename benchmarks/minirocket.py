@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from kinecue.core.recording import Take
 from kinecue.models.job import Job, Track
 from kinecue.models.options import TrainOptions
-from kinecue.models.stream.fit.skeleton import measure
+from kinecue.models.stream.fit.data.skeleton import measure
 from kinecue.models.stream.fit.trainer import delay_of
 from kinecue.runtime.decoder import DecoderSettings
 from kinecue.runtime.engine import Engine
@@ -95,6 +95,6 @@ class RocketDetector(Engine):
         scorer = RocketScorer(job, delay_of(job))
         decoder = DecoderSettings(job.durations)
         info = ModelInfo("minirocket", job.layout, job.dims, job.classes, job.rate, scorer.delay, decoder, job.up)
-        info = replace(info, decoder=tune(info, job.validation, scorer))
+        info = replace(info, decoder=tune(info, job.validation, (), scorer))
         scorer.learn_from_all()
         super().__init__(info, scorer)

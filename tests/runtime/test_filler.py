@@ -1,6 +1,6 @@
 import numpy as np
 
-from kinecue.models.stream.fit.skeleton import measure
+from kinecue.models.stream.fit.data.skeleton import measure
 from kinecue.synthetic import perform
 
 

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import kinecue
-from kinecue import Detector, KinecueError, KinecueWarning
+from kinecue import Detector, KinecueError
 from kinecue.cli.main import main
 from kinecue.core.skeletons.layout import Layout
 from kinecue.io import write_labels, write_recording
@@ -16,7 +16,6 @@ from kinecue.models.stream.fit import stages as fit
 from kinecue.synthetic import perform
 from kinecue.training.pipeline import train_takes
 
-pytestmark = pytest.mark.filterwarnings("ignore:few examples")
 SQUATS = [("squat", 1.5)] * 3
 
 
@@ -89,15 +88,40 @@ def test_unnamed_2d_joints_train_and_a_joint_never_seen_is_left_out(tmp_path, br
     assert np.concatenate(scores).sum(axis=1) == pytest.approx(1, abs=1e-4)
 
 
-def test_a_single_take_with_a_single_example_trains_with_warnings(tmp_path, brief):
+def test_one_example_is_enough_and_gets_advice(tmp_path):
     save(tmp_path, [perform(0, script=SQUATS[:1])])
-    with pytest.warns(KinecueWarning) as warnings:
-        summary = kinecue.train([tmp_path], tmp_path / "m.onnx", epochs=1)
-    assert {"only one take", "squat (1)"} <= {
-        text for w in warnings for text in ("only one take", "squat (1)") if text in str(w.message)
-    }
+    summary = kinecue.train([tmp_path], tmp_path / "m.onnx", epochs=4)
     assert summary.needs_examples() == {"squat": "only 1 labelled"}
-    assert Detector(summary.path).info.classes == ("squat",)
+    assert "Only one take shows squat" in str(summary)
+    assert [s.label for s in Detector(summary.path).detect(perform(0, script=SQUATS).recording)] == ["squat"] * 3
+
+
+def test_three_examples_on_one_side_fire_on_neither_the_other_side_nor_other_gestures(tmp_path):
+    detector = Detector(
+        train_takes([perform(0, script=[("punch_right", 1.5)] * 3)], tmp_path / "m.onnx", TrainOptions()).path
+    )
+
+    def fired(*gestures):
+        takes = (perform(seed, script=[(gesture, 1.5) for gesture in gestures]) for seed in range(10))
+        return sum(len(detector.detect(take.recording)) for take in takes)
+
+    assert fired(*["punch_right"] * 3) >= 24
+    assert fired(*["punch_left"] * 3) <= 1
+    assert fired("squat", "jump", "wave") <= 3
+
+
+def test_gestures_that_are_the_same_movement_are_said_to_resemble_each_other(tmp_path, brief):
+    def renamed(take, label):
+        return replace(take, segments=tuple(replace(segment, label=label) for segment in take.segments))
+
+    takes = [
+        perform(0, script=SQUATS),
+        renamed(perform(1, script=SQUATS), "duck"),
+        perform(2, script=[("wave", 1.5)] * 3),
+    ]
+    summary = train_takes(takes, tmp_path / "m.onnx", TrainOptions(epochs=1))
+    assert summary.resemblances == (("duck", "squat"),)
+    assert summary.advice()[0].startswith("duck and squat resemble each other")
 
 
 def test_takes_with_no_labels_at_all_are_refused(tmp_path):

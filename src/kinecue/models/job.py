@@ -1,6 +1,6 @@
 """What a model's `fit` is given."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
     from kinecue.runtime.model_file import ModelInfo
 
-type Stages = Iterator[tuple[onnx.ModelProto, ModelInfo]]
-"""What a `fit` gives: a model that has not seen the held-out takes, and perhaps then a better one that has."""
 Progress = Callable[[str, int, int], None]
 """Called with the stage's name, the steps done and the steps in all."""
 
@@ -39,6 +37,21 @@ class Track:
         for start, end, column in self.spans:
             labels[start:end] = column
         return labels
+
+
+class Stage(NamedTuple):
+    """A model as it is after one stage of training."""
+
+    graph: onnx.ModelProto
+    info: ModelInfo
+    trials: Sequence[Track] = ()
+    """Invented movements that it has not seen, most of which should not fire."""
+    resemblances: Sequence[tuple[int, int]] = ()
+    """Pairs of score columns whose examples are alike."""
+
+
+type Stages = Iterator[Stage]
+"""What a `fit` gives: a model that has not seen the held-out takes, and perhaps then a better one that has."""
 
 
 class WindowConfusion(NamedTuple):

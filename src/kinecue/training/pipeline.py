@@ -1,5 +1,6 @@
 """From takes in memory to a model file: the steps that all kinds of model share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from kinecue.models.options import TrainOptions
 from kinecue.runtime.model_file import METADATA_KEY, ModelInfo
 from kinecue.training.needs import needs_of
 from kinecue.training.orientation import stance_of
-from kinecue.training.prepare import aligned, check, fewest_joints, median_durations, without_unseen
+from kinecue.training.prepare import aligned, check, fewest_joints, median_durations, with_useful_joints
 from kinecue.training.splits import class_counts, hold_out
 from kinecue.training.summary import Summary
 from kinecue.training.tracks import model_rate, recorded_rate, tracks_of
@@ -34,22 +35,29 @@ def train_takes(
 ) -> Summary:
     job, held_out = plan(takes, options, validation, progress)
     models = code(KINDS[options.model].fit)(job)
-    model, info = next(models)
+    model, info, trials, resemblances = next(models)
     source = fewest_joints([*takes, *validation]).layout
     needs = needs_of(job.train + job.validation, job.layout, len(job.classes), job.rate)
     stance = stance_of([*job.takes, *held_out])
     info = replace(info, source=None if source == info.layout else source, stance=stance, needs=needs)
     measured = None
-    if held_out:
-        with TemporaryDirectory() as folder:
-            draft = Path(folder, "model.onnx")
+    with TemporaryDirectory() as folder:
+        draft = Path(folder, "model.onnx")
+        if info.has_background and (held_out or trials):
             _save(model, info, draft)
-            if info.has_background:
-                info = replace(info, decoder=tune(info, job.validation, open_scorer(draft, info), job.progress))
-                _save(model, info, draft)
+            info = replace(info, decoder=tune(info, job.validation, trials, open_scorer(draft, info), job.progress))
+        if held_out:
+            _save(model, info, draft)
             measured = replace(evaluate_takes(draft, held_out), model=str(output))
     _save(next(models, (model,))[0], info, output)
-    return Summary(Path(output), info, dict(class_counts([*job.takes, *held_out])), measured)
+    everything = [*job.takes, *held_out]
+    alike = tuple((job.classes[a - 1], job.classes[b - 1]) for a, b in resemblances)
+    return Summary(Path(output), info, dict(class_counts(everything)), measured, alike, _takes_by_class(everything))
+
+
+def _takes_by_class(takes: Sequence[Take]) -> dict[str, int]:
+    shown = {(segment.label, take.recording.name) for take in takes for segment in take.segments}
+    return dict(Counter(label for label, _ in shown))
 
 
 def plan(
@@ -59,7 +67,7 @@ def plan(
     everything = aligned([*takes, *validation], options.joints)
     kind = KINDS[options.model]
     if not kind.as_recorded:
-        everything = without_unseen(everything)
+        everything = with_useful_joints(everything)
     train, held_out = everything[: len(takes)], everything[len(takes) :]
     check(train)
     if not held_out and options.settings.holds_out:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from kinecue.core.errors import KinecueError, warn
+from kinecue.core.errors import KinecueError
 from kinecue.core.missing import as_missing
 from kinecue.core.recording import Recording, Skeleton, Take
 from kinecue.core.skeletons.layouts import select_joints
@@ -13,8 +13,8 @@ from kinecue.evaluation.outcome import respelled
 from kinecue.runtime.adapter import Adapter
 from kinecue.training.orientation import oriented
 from kinecue.training.splits import class_counts
+from kinecue.training.thinning import telling_joints
 
-FEW_EXAMPLES = 5
 # A share of the frames.
 SELDOM_SEEN = 0.01
 
@@ -42,29 +42,27 @@ def fewest_joints(takes: Sequence[Take]) -> Recording:
     return min((take.recording for take in takes), key=lambda recording: len(recording.layout.joints))
 
 
-def without_unseen(takes: Sequence[Take]) -> list[Take]:
-    """Aligned takes, less the joints that they hardly ever show, which could only mislead a model when they appear."""
+def with_useful_joints(takes: Sequence[Take]) -> list[Take]:
+    """Aligned takes, less the joints that they hardly ever show, which could only mislead a model when they appear,
+    and less most of a face."""
     first = takes[0].recording
     counts = np.sum([np.isfinite(take.recording.joints[..., 0]).sum(axis=(0, 1)) for take in takes], axis=0)
     seen = np.flatnonzero(counts > SELDOM_SEEN * counts.max())
     if len(seen) < 2:
         raise KinecueError(f"{first.name}: a model needs at least two joints in view, to tell the body's size.")
     layout = first.layout.subset([first.layout.joints[i] for i in seen])
+    takes = [_narrowed(take, first.skeleton._replace(layout=layout)) for take in takes]
+    layout = layout.subset(telling_joints([take.recording for take in takes]))
     return [_narrowed(take, first.skeleton._replace(layout=layout)) for take in takes]
 
 
 def check(takes: Sequence[Take]) -> None:
-    counts = class_counts(takes)
-    if not counts:
+    if not class_counts(takes):
         raise KinecueError(
             f"{takes[0].recording.name}: no take has any labels. Add rows of label,start,end to its labels file."
         )
     if all(len(take.recording.times) < 4 for take in takes):
         raise KinecueError(f"{takes[0].recording.name}: too few frames to learn from. Record at least a few seconds.")
-    if len(takes) == 1:
-        warn("there is only one take, so the model may not carry over to another day, place or person. Record a few.")
-    if rare := [f"{label} ({count})" for label, count in counts.items() if count < FEW_EXAMPLES]:
-        warn(f"few examples of {', '.join(rare)}. Aim for ten or more of each class.")
 
 
 def median_durations(takes: Sequence[Take], classes: Sequence[str]) -> tuple[float, ...]:

@@ -1,12 +1,15 @@
 """What a training run has to say for itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from kinecue.evaluation.metrics import f1, tally
 from kinecue.evaluation.result import Evaluation
+from kinecue.io.text.files import listed
 from kinecue.runtime.model_file import ModelInfo
 
-ENOUGH_EXAMPLES = 10
+# Three examples are enough for the person who gave them. Other people need examples from several.
+ENOUGH_EXAMPLES = 3
 GOOD_F1 = 0.8
 
 
@@ -18,19 +21,39 @@ class Summary:
     """Labelled segments by class."""
     held_out: Evaluation | None
     """Measured before the held-out takes joined the training, but after the decoder was tuned on them."""
+    resemblances: tuple[tuple[str, str], ...] = ()
+    """Pairs of classes whose examples are alike."""
+    takes: dict[str, int] = field(default_factory=dict)
+    """How many takes show each class."""
 
     def needs_examples(self) -> dict[str, str]:
         """The classes that more examples would help most, each with the reason."""
-        per_class = self.held_out.to_dict()["per_class"] if self.held_out else {}
+        outcomes = self.held_out.outcomes if self.held_out and self.held_out.has_events else ()
+        hits, missed, false = tally([(each.truths, each.detections or ()) for each in outcomes], 0).counts_by_class()
         reasons = {}
         for label, count in sorted(self.examples.items()):
-            row = per_class.get(label, {})
-            f1 = row.get("event_f1", {}).get("0.5")
-            if f1 is not None and f1 < GOOD_F1:
-                reasons[label] = f"{row['found']} of {row['segments']} found, {row['false']} false"
-            elif count < ENOUGH_EXAMPLES:
+            score = f1(hits[label], missed[label], false[label])
+            if count < ENOUGH_EXAMPLES:
                 reasons[label] = f"only {count} labelled"
+            elif score is not None and score < GOOD_F1:
+                reasons[label] = f"{hits[label]} of {hits[label] + missed[label]} found, {false[label]} false"
         return reasons
+
+    def advice(self) -> list[str]:
+        """What to know and to record next, in plain sentences, the most pressing first."""
+        sentences = [
+            f"{a} and {b} resemble each other. If they get confused, make them differ more, or record more of both."
+            for a, b in self.resemblances
+        ]
+        if needs := self.needs_examples():
+            sentences.append(f"Record more of {'; '.join(f'{name} ({why})' for name, why in needs.items())}.")
+        if 1 in self.examples.values():
+            sentences.append(
+                "A gesture with one example is found when it is repeated closely. Three show how it varies."
+            )
+        if once := sorted(label for label, count in self.takes.items() if count == 1):
+            sentences.append(f"Only one take shows {listed(once)}. To serve other people, record two or three of them.")
+        return [*sentences, "If another movement sets off a gesture, record it a few times and leave it unlabelled."]
 
     def __str__(self) -> str:
         info = self.info
@@ -51,8 +74,4 @@ class Summary:
                     parts.append(f"median delay {figures['delay']['median']:.2f} s")
             takes = f"{figures['recordings']} take{'s' * (figures['recordings'] > 1)}"
             lines.append(f"On {figures['seconds']:.0f} s held out, from {takes}: {', '.join(parts)}.")
-        if needs := self.needs_examples():
-            lines.append(
-                "More examples would help: " + "; ".join(f"{name} ({why})" for name, why in needs.items()) + "."
-            )
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.advice()])

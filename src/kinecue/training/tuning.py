@@ -1,4 +1,4 @@
-"""Chooses the decoder's settings on held-out tracks."""
+"""Chooses the decoder's settings on held-out tracks, and on invented movements that should not fire."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,24 +24,40 @@ CHOICES = {
 DELAY_COST = 0.15
 # A setting must mend this many events to replace the default. Less is luck on a small validation set.
 LEAST_GAIN = 1.5
+# All invented movements together count for this many recorded actions, so they decide only in a small project.
+TRIALS_WORTH = 15
 
 Rows = list[Row]
 
 
 def tune(
-    info: ModelInfo, tracks: Sequence[Track], scorer: Scorer, progress: Progress = lambda *_: None
+    info: ModelInfo,
+    tracks: Sequence[Track],
+    trials: Sequence[Track],
+    scorer: Scorer,
+    progress: Progress = lambda *_: None,
 ) -> DecoderSettings:
-    scores = []
-    for track in tracks:
+    """`tracks` were recorded. `trials` were invented, and show what other movements would fire."""
+    scores: list[Rows] = []
+    for track in (*tracks, *trials):
         frames = np.pad(track.joints, ((0, info.delay), (0, 0), (0, 0)), mode="edge")
         scores.append(list(chain.from_iterable(scorer.score(frames[:, None], scorer.new_state()[None])[0].rows())))
-        progress("Tuning the decoder", len(scores), len(tracks))
-    best, merit = info.decoder, _merit(info, tracks, scores)
-    margin = LEAST_GAIN / max(1, sum(len(track.spans) for track in tracks))
+        progress("Tuning the decoder", len(scores), len(tracks) + len(trials))
+    recorded, invented = (sum(len(track.spans) for track in group) for group in (tracks, trials))
+    worth = min(invented, TRIALS_WORTH)
+
+    def merit_of(settings: DecoderSettings) -> float:
+        """In events."""
+        pairs = [
+            decode(replace(info, decoder=settings), *each) for each in zip((*tracks, *trials), scores, strict=True)
+        ]
+        return recorded * _merit(info, pairs[: len(tracks)]) + worth * _merit(info, pairs[len(tracks) :])
+
+    best, merit = info.decoder, merit_of(info.decoder)
     for name, values in CHOICES.items():
         options = [replace(best, **{name: value}) for value in values]  # type: ignore[arg-type]
-        merits = [_merit(replace(info, decoder=option), tracks, scores) for option in options]
-        if max(merits) > merit + margin:
+        merits = list(map(merit_of, options))
+        if max(merits) > merit + LEAST_GAIN:
             best, merit = options[int(np.argmax(merits))], max(merits)
     return best
 
@@ -59,8 +75,7 @@ def decode(info: ModelInfo, track: Track, rows: Rows) -> Pair:
     )
 
 
-def _merit(info: ModelInfo, tracks: Sequence[Track], scores: Sequence[Rows]) -> float:
-    pairs = [decode(info, track, rows) for track, rows in zip(tracks, scores, strict=True)]
+def _merit(info: ModelInfo, pairs: Sequence[Pair]) -> float:
     totals = [tally(pairs, iou) for iou in (0.3, 0.5, 0.7)]
     delay = max(0, np.median(delays(totals[0])[0] or [0]) - info.lookahead) / np.median(info.decoder.durations)
     return float(np.mean([total.f1 or 0 for total in totals]) - DELAY_COST * delay)

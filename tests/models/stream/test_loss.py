@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from kinecue.models.stream.fit.crops import tick_weights
+from kinecue.models.stream.fit.data.footage import tick_weights
 from kinecue.models.stream.fit.loss import dice
 
 

@@ -1,6 +1,52 @@
 """How the `stream` model is built and trained. One recipe serves every data set."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Invention:
+    """How movements are invented. Chosen on the development projects of benchmarks/few_examples.py."""
+
+    ticks: int = 80_000
+    """Invented at a time."""
+    reuse: float = 4
+    """How often each is used, on average, before new ones are invented."""
+    kinds: tuple[float, ...] = (0.18, 0.22, 0.15, 0.45)
+    """The shares of variants, near misses, grafts and free movements."""
+    adopted: float = 0.8
+    """A near miss within this share of its example's radius is taught as a variant."""
+
+    pace: float = 1.3
+    """Examples are played up to this many times faster or slower."""
+    unevenness: float = 0.3
+    """The deviation of the logarithm of the pace, from one part of an example to the next."""
+    hold: float = 0.1
+    """The share of those parts in which the body holds still."""
+    pause: float = 0.8
+    """The most seconds before and after a movement."""
+
+    shrink: tuple[float, float] = (-0.2, 0.25)
+    """How far an example is taken towards its rest pose."""
+    blend: tuple[float, float] = (0.3, 0.4)
+    """The deviation of how far it is taken towards another of its class: as a whole, and for each limb."""
+    style: float = 0.3
+    """The most that every hinge turns, as a share of its range."""
+    near_miss: tuple[float, float] = (0.3, 0.8)
+    """The same for the few limbs that a near miss bends."""
+    free: tuple[float, float] = (0.3, 1.2)
+    change: float = 0.7
+    """The most that a limb's bend changes during a movement, as a share of that bend."""
+    together: float = 0.4
+    """How likely an arm is to join in with the limb that moves."""
+    symmetric: float = 0.5
+    """This and the rest are shares of the clips."""
+    waving: float = 0.25
+    posed: float = 0.15
+    """They never come to rest."""
+    travelling: float = 0.2
 
 
 @dataclass(frozen=True)
@@ -14,9 +60,11 @@ class Recipe:
     """The network sees at least this many ticks back."""
     reach: float = 1.2
     """It also sees this many times the longest class, beyond its look-ahead."""
+    longest_context: int = 160
+    """But no more ticks than this, or one long label would make every step slow."""
     echoes: int = 2
     """Steps taken on each batch of crops, which costs as much to make as a step."""
-    step_range: tuple[int, int] = (1500, 14000)
+    step_range: tuple[int, int] = (400, 13000)
     """The least number of steps, to which each tick inside a label adds one, and the most."""
     crops: int = 16
     crop_ticks: int = 128
@@ -27,6 +75,9 @@ class Recipe:
     brevity: float = 0.5
     """A tick counts for the inverse of its action's length, to this power."""
 
+    invented: float = 0.1
+    """The share of crops that are made of invented movements."""
+    invention: Invention = Invention()
     speed: float = 1.4
     """Actions are played up to this many times faster or slower."""
     yaw: float = 0.6
@@ -51,3 +102,22 @@ class Recipe:
     """The deviation of what is added to a crop's features of motion, and of pose. People differ in how they stand, but
     stillness is the same for all."""
     mixup: float = 0.3
+
+    thresholds: tuple[float, float] = (0.6, 0.8)
+    """Where tuning starts the decoder's late and early thresholds."""
+    max_gap: float = 0.1
+
+    def suited_to(self, steps: int) -> Recipe:
+        """The values above suit a large project. A small one, which takes few `steps`, lives on invented movements."""
+
+        def between(small: float, large: float) -> float:
+            return float(np.interp(math.log(steps), np.log([1400, 3000]), (small, large)))
+
+        return replace(
+            self,
+            invented=between(0.75, self.invented),
+            feature_dropout=between(0.3, self.feature_dropout),
+            mirror=between(0, self.mirror),
+            echoes=round(between(4, self.echoes)),
+            thresholds=(between(0.72, self.thresholds[0]), between(0.88, self.thresholds[1])),
+        )

@@ -12,14 +12,16 @@ from torch.nn import functional as F
 
 from kinecue.core.errors import KinecueError
 from kinecue.models.job import Job, Track
-from kinecue.models.stream.fit.augment import Augmenter
-from kinecue.models.stream.fit.crops import Sampler
+from kinecue.models.stream.fit.data.augment import Augmenter
+from kinecue.models.stream.fit.data.crops import Sampler
+from kinecue.models.stream.fit.data.footage import Footage
+from kinecue.models.stream.fit.data.invention import Inventor
+from kinecue.models.stream.fit.data.skeleton import measure
 from kinecue.models.stream.fit.features import Features, paired
 from kinecue.models.stream.fit.loss import Targets, loss
 from kinecue.models.stream.fit.network import Network, dilations_for
 from kinecue.models.stream.fit.optimiser import Optimiser
 from kinecue.models.stream.fit.recipe import Recipe
-from kinecue.models.stream.fit.skeleton import measure
 
 LOOKAHEAD = 0.5
 # A shorter cycle mirrors nothing. Until the network has learned the mark on mirrored crops, it confuses left and right.
@@ -47,7 +49,10 @@ class Trainer:
         self.rng = np.random.default_rng(job.options.seed)
         torch.manual_seed(job.options.seed)
         self.delay = delay_of(job)
-        context = max(recipe.context, self.delay + round(recipe.reach * max(job.durations) * job.rate))
+        context = max(
+            recipe.context,
+            self.delay + min(round(recipe.reach * max(job.durations) * job.rate), recipe.longest_context),
+        )
         self.ticks = max(recipe.crop_ticks, round(1.5 * context))
 
         frames = np.concatenate([track.joints for track in job.train])
@@ -62,10 +67,17 @@ class Trainer:
 
     def train(self, tracks: Sequence[Track], steps: int, stage: str) -> None:
         """One cycle of the learning rate."""
-        sampler, optimiser = Sampler(tracks, self.skeleton, self.recipe, self.rng), self._optimiser()
+        recipe, optimiser = self.recipe, self._optimiser()
+        footage = Footage.of(tracks, self.skeleton.filler, recipe.brevity)
+        self.sampler = sampler = Sampler(footage, self.skeleton.anchor, recipe, self.rng)
+        self.inventor = Inventor(footage, self.skeleton, self.job.rate, recipe.invention, self.rng)
+        used = steps / recipe.echoes * recipe.crops * recipe.crop_ticks * recipe.invented
+        rounds = max(1, round(used / (recipe.invention.reuse * recipe.invention.ticks)))
         favour = torch.zeros(self.network.width, device=self.job.device)
         favour[1:] = sampler.action_bias(self.ticks)
         for step in range(steps):
+            if recipe.invented and step % math.ceil(steps / rounds) == 0:
+                sampler.mix_in(self.inventor.invent(min(recipe.invention.ticks, round(used))))
             if step % self.recipe.echoes == 0:
                 batch = self._batch(sampler, self._mirror_share(step, steps))
             self._loss(batch, favour).backward()

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import update_bn
 
-from kinecue.models.job import Job, Stages
+from kinecue.models.job import Job, Stage, Stages
 from kinecue.models.vgg16.feature_cache import Features, cached
 from kinecue.models.vgg16.fit import backbone, plan
 from kinecue.models.vgg16.fit.graph import Layer, build
@@ -45,7 +45,7 @@ class _Examples:
 
 def fit(job: Job) -> Stages:
     convolutions, head, info = learn(job)
-    yield build(convolutions, head), info
+    yield Stage(build(convolutions, head), info)
 
 
 def learn(job: Job) -> tuple[list[Layer], list[Layer], ModelInfo]:

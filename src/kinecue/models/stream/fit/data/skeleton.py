@@ -1,10 +1,12 @@
 """What the features and the augmentation need to know about a body, from its layout and from how it moves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from kinecue.core.skeletons.layout import Layout
+from kinecue.models.stream.fit.data.limbs import Limbs, beyond, limbs_of
 from kinecue.runtime.filler import Filler
 
 # Distances are taken among at most this many joints, since pairs grow with the square.
@@ -25,7 +27,8 @@ class Skeleton:
     """`(joints,)` weights of the joints whose mean is the body's centre."""
     keys: list[int]
     """Joints that lie far apart: the ends of the limbs first."""
-    limbs: list[list[int]]
+    limbs: Limbs
+    occluded: list[list[int]]
     """Groups of joints that a sensor may lose together."""
     twins: list[int]
     """Each joint's counterpart on the other side, or itself."""
@@ -34,6 +37,11 @@ class Skeleton:
     @property
     def joints(self) -> int:
         return len(self.anchor)
+
+    @cached_property
+    def beyond(self) -> np.ndarray:
+        """`(joints, bones)`: multiplies bones into the joints' places, seen from the root."""
+        return beyond(self.bones)
 
     def differences(self, pairs: np.ndarray) -> np.ndarray:
         """`(joints, pairs)`: multiplies joints into the vectors from the first of each pair to the second."""
@@ -68,6 +76,7 @@ def measure(layout: Layout, frames: np.ndarray) -> Skeleton:
         (1 / (wobble + 0.05 * lengths + 1e-3 * farthest)).astype(np.float32),
         anchor / anchor.sum(),
         _far_apart(bones, lengths, count),
+        limbs_of(layout, bones, lengths),
         groups or parts,
         list(layout.mirrored),
         Filler(_precision((gaps**2).mean(axis=0).filled(farthest**2))),

@@ -5,18 +5,13 @@ import torch
 from torch import Tensor
 
 from kinecue.core.skeletons.axes import up_vector
+from kinecue.models.stream.fit.data.skeleton import Skeleton
 from kinecue.models.stream.fit.recipe import Recipe
-from kinecue.models.stream.fit.skeleton import Skeleton
 
 
 class Augmenter:
     def __init__(self, skeleton: Skeleton, up: str | None, recipe: Recipe, rng: np.random.Generator) -> None:
         self.skeleton, self.up, self.recipe, self.rng = skeleton, up, recipe, rng
-        self.beyond = np.zeros((skeleton.joints, len(skeleton.bones)))
-        """1 where a joint lies beyond a bone, seen from the root."""
-        for bone, (parent, child) in enumerate(skeleton.bones.tolist()):
-            self.beyond[child] = self.beyond[parent]
-            self.beyond[child, bone] = 1
         self._noise = torch.empty(0)
 
     def mirror(self, joints: np.ndarray, share: float) -> np.ndarray:
@@ -50,15 +45,15 @@ class Augmenter:
         """`(crops, joints, joints)`: lengthens or shortens each bone."""
         skeleton = self.skeleton
         change = self.recipe.stretch * self.rng.uniform(-1, 1, (crops, 1, len(skeleton.bones)))
-        moves = (self.beyond * change) @ skeleton.differences(skeleton.bones).T
+        moves = (skeleton.beyond * change) @ skeleton.differences(skeleton.bones).T
         return torch.from_numpy(np.eye(skeleton.joints) + moves).float()
 
     def _losses(self, crops: int) -> Tensor:
         """`(crops, joints, joints)`: hides a limb or scattered joints in some crops, and fills them in again."""
         skeleton, rng, share = self.skeleton, self.rng, self.recipe.missing
         lost = (rng.random((crops, skeleton.joints)) < 0.12) & (rng.random((crops, 1)) < share)
-        for crop in np.flatnonzero(rng.random(crops) < share) if skeleton.limbs else ():
-            lost[crop, skeleton.limbs[rng.integers(len(skeleton.limbs))]] = True
+        for crop in np.flatnonzero(rng.random(crops) < share) if skeleton.occluded else ():
+            lost[crop, skeleton.occluded[rng.integers(len(skeleton.occluded))]] = True
         lost[lost.all(axis=1)] = False
         return torch.from_numpy(np.stack([skeleton.filler.weights(missing) for missing in lost]))
 
