@@ -15,8 +15,8 @@ FOLDER = Path("project").absolute()
             f"{FOLDER / 'a.csv'}: it has no rate. Give --fps 30.",
             "a.csv: it has no rate. Give fps = 30 in kinecue.toml.",
         ),
-        ("too few joints. Train with --joints.", "too few joints. Train with “Joints” under Settings."),
-        ("it is slow. Try --jobs 2. Or wait.", "it is slow. Or wait."),
+        ("too few joints. Train with --joints.", "Too few joints. Train with “Joints” under Settings."),
+        ("it is slow. Try --jobs 2. Or wait.", "It is slow. Or wait."),
         ("my--take.csv: it is empty.", "my--take.csv: it is empty."),
         (
             ask(FOLDER / "a", "it has no rate.", "fps", example=30),

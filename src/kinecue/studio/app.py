@@ -24,6 +24,8 @@ from kinecue.live.guard import Guard
 from kinecue.studio.access import Guarded
 from kinecue.studio.actions.studio import Studio
 from kinecue.studio.fields import Fields, UnfitError
+from kinecue.studio.folder.answers import as_asked
+from kinecue.studio.folder.project import Project
 from kinecue.studio.wording import for_page
 
 type Action = Callable[[Fields], Any]
@@ -75,7 +77,7 @@ def application(studio: Studio, guard: Guard) -> ASGIApp:
         WebSocketRoute("/feed", _Feed(studio).serve),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
     ]
-    handlers = dict.fromkeys((KinecueError, OSError, ClientDisconnect), partial(_refusal, folder))
+    handlers = dict.fromkeys((KinecueError, OSError, ClientDisconnect), partial(_refusal, studio.project))
     return Guarded(Starlette(routes=routes, exception_handlers=handlers), guard)
 
 
@@ -102,13 +104,11 @@ async def _fields(request: Request) -> Fields:
     raise UnfitError("a request is a JSON object.")
 
 
-def _refusal(folder: Path, request: Request, error: Exception) -> Response:
+def _refusal(project: Project, request: Request, error: Exception) -> Response:
     """A sentence, or a question about the take that is being opened, which the page can answer."""
     if isinstance(error, Question) and request.url.path in ("/api/take", "/api/labels"):
-        problem = for_page(f"{error.path}: {error.problem}" if error.path else error.problem, folder)
-        question = {"option": error.option, "problem": problem, "choices": error.choices}
-        return Response(json.dumps(question), 409, media_type="application/json")
-    text = for_page(error, folder).encode(errors="replace")
+        return Response(json.dumps(as_asked(project, error)), 409, media_type="application/json")
+    text = for_page(error, project.folder).encode(errors="replace")
     return PlainTextResponse(text, 422 if isinstance(error, UnfitError) else 400)
 
 

@@ -40,12 +40,15 @@ def curve(recording: Recording, body: str) -> np.ndarray:
     return (bins.clip(0, 1) * 255).astype(np.uint8)
 
 
-def movements(times: np.ndarray, joints: np.ndarray) -> list[tuple[int, int]]:
-    """The first and last frame of each burst of movement that stands out from the calm around it."""
+def movements(times: np.ndarray, joints: np.ndarray, share: float = 0.1) -> list[tuple[int, int]]:
+    """The first and last frame of each burst of movement that stands out from the calm around it.
+
+    `share` is the least part of the time that is expected to be movement.
+    """
     if len(times) < 5:
         return []
     moved = movement(times, joints)
-    calm, peak = median(np.sort(moved)[: max(1, len(moved) // 4)]), np.quantile(moved, 0.9)
+    calm, peak = median(np.sort(moved)[: max(1, len(moved) // 4)]), np.quantile(moved, 1 - share)
     if peak <= 3 * calm:
         return []
     moving = np.concatenate([[False], moved > calm + 0.15 * (peak - calm), [False]])

@@ -8,6 +8,7 @@ import pytest
 from kinecue import Segment
 from kinecue.io import write_labels, write_recording
 from kinecue.synthetic import perform
+from kinecue.takes.discovery import load_takes
 from tests.studio.page.using import (
     click,
     drawn,
@@ -131,7 +132,7 @@ def test_a_folder_that_version_0_1_0_stored_opens_whole(visit, serve, take, proj
     page = visit(served := serve(), "#train")
     page.get_by_role("button", name="Missed wave").click()
     expect(page.locator("#mistake-now")).to_have_text("Missed wave")
-    expect(page.locator("#advice p")).to_have_text(["More examples of wave would help.", "a note."])
+    expect(page.locator("#advice p")).to_have_text(["More examples of wave would help.", "A note."])
     assert "The old report" in page.request.get(served.url + "report").text()
     assert {path: path.read_bytes() for path in project.folder.rglob("*.*") if path.is_file()} == before
     click(page, "Use")
@@ -150,3 +151,15 @@ def test_a_training_s_problem_is_in_the_page_s_words_and_goes_once_it_is_mended(
     write_labels([Segment(0.5, 1, "wave")], path)
     look_again(page)
     expect(problem).to_be_hidden()
+
+
+def test_a_question_that_only_training_meets_is_asked_beside_its_button(visit, serve, project):
+    one = perform(1, script=[("wave", 1)], seconds=4).recording
+    write_recording(pair(one, one), take := project.folder / "pair.csv")
+    write_labels([Segment(1, 3, "wave")], project.labels(take))
+    page = visit(serve(), "#train")
+    click(page, "Train")
+    page.locator("#train-question select").select_option("1")
+    click(page, "Use this answer")
+    expect(page.locator("#train-question")).to_be_hidden()
+    assert load_takes(take)[0].segments[0].body == "1"

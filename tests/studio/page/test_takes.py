@@ -151,9 +151,9 @@ def test_the_page_answers_a_file_s_questions_for_the_commands_too(visit, serve, 
         text = question.inner_text()
         assert "--" not in text
         if "Frames a second" in text:
-            page.locator("#question-field input").fill("30")
+            page.locator("#question .field input").fill("30")
         else:
-            page.locator("#question-field select").select_option("coco-17")
+            page.locator("#question select").select_option("coco-17")
         click(page, "Use this answer")
         expect(page.locator("#stated")).to_contain_text(
             "Frames a second: 30" if "Frames a second" in text else "coco-17"

@@ -1,12 +1,15 @@
 """How a take is read, as the page shows it and changes it in `kinecue.toml`."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from kinecue.core.questions import Question
 from kinecue.io import settings
 from kinecue.io.options import OPTIONS
 from kinecue.studio.fields import Fields, UnfitError
 from kinecue.studio.folder.project import Project
+from kinecue.studio.wording import for_page
 
 # The page names no file, so that it reaches no more than the folder.
 _ANSWERS = [name for name, option in OPTIONS.items() if option["takes"] != "FILE"]
@@ -14,7 +17,7 @@ _TRACKING = {"layout": "mediapipe-pose", "people": 1, "mirror": False}
 
 
 def shown(project: Project, take: Path) -> Fields:
-    """What is `stated` for the take, and for a `video`, how it is tracked."""
+    """What is `stated` for the take, and for a `video`, how it is tracked. `version` changes with either."""
     options = project.options(take)
     stated = {
         name: ", ".join(value) if isinstance(value, tuple) else value.name if isinstance(value, Path) else value
@@ -23,10 +26,22 @@ def shown(project: Project, take: Path) -> Fields:
     }
     for name in ("up", "input_format"):  # The studio states these itself, when it records and renames.
         stated.pop(name, None)
-    if not project.is_video(take):
-        return {"stated": stated, "video": None}
-    video = {name: stated.pop(name, None) or usual for name, usual in _TRACKING.items()}
-    return {"stated": stated, "video": video}
+    video = None
+    if project.is_video(take):
+        video = {name: stated.get(name) or usual for name, usual in _TRACKING.items()}
+    stated = {name: value for name, value in stated.items() if name not in (video or ())}
+    return {"stated": stated, "video": video, "version": str(hash(options))}
+
+
+def as_asked(project: Project, question: Question) -> Fields:
+    problem = f"{question.path}: {question.problem}" if question.path else question.problem
+    return {"option": question.option, "problem": for_page(problem, project.folder), "choices": question.choices}
+
+
+def take_asked_about(project: Project, question: Question, takes: Iterable[Path]) -> Path | None:
+    """A question may name a take's labels file."""
+    sources = filter(None, map(project.source, takes))
+    return next((each.path for each in sources if question.path and question.path in (each.path, each.labels)), None)
 
 
 def state(project: Project, take: Path, answers: Fields, everywhere: bool) -> None:

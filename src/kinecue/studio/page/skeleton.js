@@ -88,7 +88,7 @@ export class Skeleton {
     const { joints, bones } = this.#figure;
     const seen = points.filter(Boolean);
     if (!seen.length) return;
-    const unit = Math.max(1.5, height / 75 / Math.sqrt(this.#poses.length));
+    const unit = Math.max(1.5, height / (this.#figure.aspect ? 150 : 75) / Math.sqrt(this.#poses.length));
     const tint = (joint) => colour ?? theme(joints[joint].endsWith("_left") ? "left" : "bone");
     const dot = ([x, y], radius) => {
       context.beginPath();

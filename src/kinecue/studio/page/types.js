@@ -4,7 +4,7 @@
 /**
  * A take as it was when the page learned of it. Its `id` comes from its frames, and so outlasts a rename.
  * @typedef {{ name: string, id: string }} TakeRef
- * @typedef {{ stated: Settings, video: Settings | null }} Reading What kinecue.toml says, and how a video is tracked.
+ * @typedef {{ stated: Settings, video: Settings | null, version: string }} Reading What kinecue.toml says, and how a video is tracked.
  * @typedef {TakeRef & { for_testing: boolean, reading: Reading, labels: Record<string, number> | null, problem?: string }} Take
  * @typedef {{ id: string, name: string, trained: number, current: boolean }} StoredModel
  * @typedef {Record<string, string | number | boolean | null>} Settings
@@ -68,15 +68,23 @@
  * @property {number} [done]
  * @property {number} [total]
  *
+ * @typedef {object} Training
+ * @property {boolean} running
+ * @property {string} [stage]
+ * @property {number} [done]
+ * @property {number} [total]
+ * @property {string | null} [problem]
+ * @property {Question & { take: TakeRef }} [question] What would mend the problem.
+ *
  * @typedef {object} Feed
  * @property {{ kind: string, title: string, signal: string, problem: string, is_file: boolean }} source
  * @property {{ skipped: number, stale: number } | null} losses
- * @property {{ id: string | null, name: string | null, classes: string[], lookahead: number, problem: string }} model
+ * @property {{ id: string | null, name: string | null, classes: string[], lookahead: number, joints: string | null, problem: string }} model
  * @property {number} sensitivity
  * @property {Recording | null} recording
  * @property {{ take: TakeRef | null, labels: number, notes: string[] } | null} recorded
  * @property {{ given: string[], osc?: string, ws?: string, problem: string }} outputs
- * @property {{ running: boolean, stage?: string, done?: number, total?: number, problem?: string | null }} training
+ * @property {Training} training
  * @property {{ from: string, to: string } | null} renamed The latest change of a gesture's name.
  * @property {LiveEvent[]} events The newest first.
  * @property {[string, number][]} scores

@@ -3,7 +3,7 @@
 All of a take that has no label is taught as background, so it ends where another gesture may begin.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -23,6 +23,8 @@ from kinecue.studio.stream.scene import Moment
 LOOK_BACK = 12.0
 """Seconds in which a missed gesture is looked for. The user has had to walk to the computer."""
 _MARGIN = 2.0
+_SLOWEST = 1.6
+"""A gesture lasts at most this many times its usual duration."""
 _PAUSE = 0.5
 """A shorter one lies inside a gesture."""
 
@@ -43,7 +45,7 @@ class Clip:
         if label:
             if label.body not in recording.bodies or not 0 <= label.start < label.end <= recording.duration + 1e-6:
                 raise KinecueError("the gesture must start before it ends, and lie inside what is shown.")
-            others = [burst for burst in _bursts(recording, label.body) if not burst.overlap(label)]
+            others = _beside(label, _bursts(recording, label.body))
             part = recording.slice(*np.searchsorted(recording.times, _around(label, others)))
             frames, joints = part.track(label.body)
             if len(frames) < 2:
@@ -75,17 +77,35 @@ def missed(moments: Sequence[Moment], skeleton: Skeleton, events: Iterable[Segme
     seen = [moment for moment in moments if moment.bodies]
     near = [moment for moment in seen if moment.time > seen[-1].time - LOOK_BACK]
     recording, detector = _recording(near, skeleton), Detector(model)
-    detector.detect(recording, scores := ScoreLog(detector.info))
+    info = detector.info
+    detector.detect(recording, scores := ScoreLog(info))
     events = [replace(each, start=each.start - near[0].time, end=each.end - near[0].time) for each in events]
-    bursts = [burst for body in recording.bodies for burst in _bursts(recording, body)]
-    bursts = bursts or [Segment(max(recording.duration - 2, 0), recording.duration, "", next(iter(near[-1].bodies)))]
-    likeness = np.array([scores.at(each.body, np.linspace(each.start, each.end)).mean(axis=0)[1:] for each in bursts])
-    for row, burst in zip(likeness, bursts, strict=True):
-        found = {event.label for event in events if event.body == burst.body and event.overlap(burst)}
-        row[[name in found for name in detector.info.classes]] = -1
-    spans = {name: bursts[best] for name, best in zip(detector.info.classes, likeness.argmax(axis=0), strict=True)}
-    likeliest = bursts[likeness.max(axis=1).argmax()]
-    return Clip(recording, likeliest, likeliest, spans)
+    bursts = [_bursts(recording, body) for body in recording.bodies]
+    if not any(bursts):
+        bursts = [[Segment(0, recording.duration, "", body)] for body in recording.bodies]
+    best: dict[str, tuple[float, Segment]] = {}
+    for column, (name, usual) in enumerate(zip(info.classes, info.decoder.durations, strict=True), 1):
+        found = [event for event in events if event.label == name]
+        spans = (span for some in bursts for span in _candidates(some, usual))
+        best[name] = max((_likeness(span, scores, column, usual, found), span) for span in spans)
+    likeliest = max(best.values())[1]
+    return Clip(recording, likeliest, likeliest, {name: span for name, (_, span) in best.items()})
+
+
+def _candidates(bursts: Sequence[Segment], usual: float) -> Iterator[Segment]:
+    """Where a gesture of that usual duration may lie: over a burst, several with a hold between, or a part of one."""
+    for i, burst in enumerate(bursts):
+        yield from (replace(burst, end=last.end) for last in bursts[i:] if last.end - burst.start <= _SLOWEST * usual)
+        if burst.duration > _SLOWEST * usual:
+            starts = np.arange(burst.start, burst.end - usual, 0.1).tolist()
+            yield from (replace(burst, start=start, end=start + usual) for start in starts)
+
+
+def _likeness(span: Segment, scores: ScoreLog, column: int, usual: float, found: Sequence[Segment]) -> float:
+    if any(event.body == span.body and event.overlap(span) > span.duration / 4 for event in found):
+        return -1  # That one was not missed.
+    score = scores.at(span.body, np.linspace(span.start, span.end, 20))[:, column].mean()
+    return float(score * min(span.duration / usual, usual / span.duration))
 
 
 def _around(span: Segment, others: Sequence[Segment]) -> tuple[float, float]:
@@ -94,10 +114,17 @@ def _around(span: Segment, others: Sequence[Segment]) -> tuple[float, float]:
     return start, end
 
 
+def _beside(label: Segment, bursts: Iterable[Segment]) -> list[Segment]:
+    """The movement that lies clearly outside the label. It may be another try at the same gesture."""
+    before, after = label.start - _PAUSE, label.end + _PAUSE
+    parts = ((replace(each, end=min(each.end, before)), replace(each, start=max(each.start, after))) for each in bursts)
+    return [part for pair in parts for part in pair if part.duration > 0]
+
+
 def _bursts(recording: Recording, body: str) -> list[Segment]:
     frames, joints = recording.track(body)
     times, bursts = recording.times[frames].tolist(), list[Segment]()
-    for first, last in movements(np.array(times), joints):
+    for first, last in movements(np.array(times), joints, share=0.02):
         follows = bursts and times[first] - bursts[-1].end < _PAUSE
         bursts.append(Segment(bursts.pop().start if follows else times[first], times[last], "", body))
     return [burst for burst in bursts if burst.duration > _PAUSE / 2]

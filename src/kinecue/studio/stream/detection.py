@@ -9,7 +9,7 @@ from kinecue.core.recording import Skeleton
 from kinecue.live.frames import Frame, Hangup
 from kinecue.live.pipeline import Pipeline
 from kinecue.live.source import Source
-from kinecue.runtime.model_file import read_info
+from kinecue.runtime.model_file import ModelInfo, read_info
 from kinecue.studio.folder.models import Model
 from kinecue.studio.stream.monitor import Monitor
 from kinecue.studio.stream.outputs import Outputs
@@ -27,6 +27,8 @@ class Detection:
         self._input: tuple[Source, Scene] | None = None
         self._pipeline: Pipeline | None = None
         self._problem = ""
+        self._joints: str | None = None
+        """The layout and dimensions that the model is meant for, as the page names them."""
         self._sender = 0
 
     @property
@@ -62,6 +64,7 @@ class Detection:
             "name": model and model.path.name,
             "classes": pipeline.info.classes if pipeline else (),
             "lookahead": pipeline.info.lookahead if pipeline else 0,
+            "joints": self._joints,
             "problem": self._problem,
         }
 
@@ -73,8 +76,9 @@ class Detection:
         pipeline, problem = None, ""
         try:
             if self._input:
-                source = self._input[0]
-                _check_fit(self.path, source.skeleton)
+                source, info = self._input[0], read_info(self.path)
+                self._joints = f"{info.frame_layout.name} {info.dims}"
+                _check_fit(self.path, info, source.skeleton)
                 pipeline = Pipeline(self.path, source, self._emit, sensitivity=self.sensitivity, scores=True)
         except KinecueError as error:
             problem = str(error)
@@ -92,9 +96,8 @@ class Detection:
             self._monitor.score(scene.name(self._sender, message.body), message.scores)
 
 
-def _check_fit(model: Path, skeleton: Skeleton) -> None:
+def _check_fit(model: Path, info: ModelInfo, skeleton: Skeleton) -> None:
     """The detector's own message speaks of options that the page does not have."""
-    info = read_info(model)
     if info.dims != skeleton.dims or not set(info.layout.joints) <= set(skeleton.layout.joints):
         raise KinecueError(
             f"{model.name} needs the {info.dims}D joints of {info.frame_layout.name}, and this source has the "

@@ -55,16 +55,18 @@ class Training:
 
     def _follow(self, child: subprocess.Popen[bytes], job: dict[str, Any]) -> None:
         assert child.stdin and child.stdout
-        problem = None
+        failure: dict[str, Any] = {}
         try:
             with child:
                 child.stdin.write(json.dumps(job, default=str).encode())
                 child.stdin.close()
                 for message in map(json.loads, child.stdout):
-                    problem = message.pop("problem", None)
-                    self.status = self.status | message
+                    if "problem" in message:
+                        failure = message
+                    else:
+                        self.status = self.status | message
         except OSError:  # It was stopped before it had read its job.
             child.wait()
-        if child.returncode and not problem and child is self._child:
-            problem = f"training ended with status {child.returncode}. The terminal may say why."
-        self.status = {"running": False, "problem": problem}
+        if child.returncode and not failure and child is self._child:
+            failure = {"problem": f"training ended with status {child.returncode}. The terminal may say why."}
+        self.status = {"running": False, "problem": None} | failure

@@ -11,12 +11,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from kinecue.core.errors import KinecueError, KinecueWarning
+from kinecue.core.questions import Question
 from kinecue.evaluation.outcome import Outcome
 from kinecue.io.options import ReadOptions
 from kinecue.io.recordings.reading import read_recording
 from kinecue.models.job import Progress
 from kinecue.results.report import report_html
-from kinecue.studio.folder import models
+from kinecue.studio.folder import answers, models
 from kinecue.studio.folder.project import Project, identity
 from kinecue.studio.wording import for_page
 from kinecue.training.api import train
@@ -59,6 +60,14 @@ def _in_its_take(outcome: Outcome, project: Project) -> tuple[Outcome, float]:
     return replace(outcome, name=project.name(Path(outcome.name)), truths=truths, detections=detections), start
 
 
+def _question(error: Exception, project: Project, takes: list[str]) -> dict[str, Any]:
+    """What the page can ask to mend it, if anything."""
+    project.takes()
+    if isinstance(error, Question) and (take := answers.take_asked_about(project, error, map(project.file, takes))):
+        return {"question": answers.as_asked(project, error) | {"take": project.reference(take)}}
+    return {}
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the studio too, which then ends this process.
     job = json.load(sys.stdin)
@@ -77,7 +86,7 @@ def main() -> None:
     try:
         run(project, job["takes"], job["settings"], progress)
     except (KinecueError, OSError) as error:
-        tell(problem=for_page(error, project.folder))
+        tell(problem=for_page(error, project.folder), **_question(error, project, job["takes"]))
 
 
 if __name__ == "__main__":

@@ -20,12 +20,8 @@ function summary({ labels, problem }) {
 }
 
 /** @param {Take} take */
-function link(take) {
-  const current = String(isSame(take, state.take));
-  // Left focused, it would take the Enter that is meant to play.
-  const anchor = el("a", { href: labelLink(take), ariaCurrent: current, onpointerup: () => anchor.blur() }, takeTitle(take.name), summary(take));
-  return anchor;
-}
+const link = (take) =>
+  el("a", { href: labelLink(take), ariaCurrent: String(isSame(take, state.take)) }, takeTitle(take.name), summary(take));
 
 on("project take", ({ project, take }) => {
   $("takes").replaceChildren(...project.takes.map(link));

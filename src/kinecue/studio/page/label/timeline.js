@@ -41,7 +41,7 @@ export class Timeline {
     this.editor = editor;
     this.#curves = editor?.outline.curves.map(bytes) ?? [];
     this.draft = null;
-    this.look(0, FIRST_SPAN);
+    this.look(0, editor && editor.duration < 1.5 * FIRST_SPAN ? editor.duration : FIRST_SPAN);
   }
 
   get view() {

@@ -7,12 +7,13 @@ import { $, el, say } from "../dom.js";
 import { Player } from "../player/player.js";
 import { on, state, update } from "../state.js";
 import { findTake, isSame, labelLink } from "../takes.js";
+import { QuestionForm } from "../ui/question.js";
 import { clock, takeTitle } from "../ui/words.js";
 import "./controls.js";
 import { Editor } from "./editor.js";
 import "./inspector.js";
 import { listenToKeys } from "./keys.js";
-import { ask, showReading } from "./reading.js";
+import "./reading.js";
 import "./take-list.js";
 import { listenToPointer } from "./timeline-pointer.js";
 import { Timeline } from "./timeline.js";
@@ -22,6 +23,7 @@ import { Timeline } from "./timeline.js";
 const LOOK_AGAIN_MS = 2000;
 const player = new Player($("label-skeleton", HTMLCanvasElement));
 const timeline = new Timeline($("timeline", HTMLCanvasElement));
+const questionForm = new QuestionForm($("question"));
 /** @type {URLSearchParams | null} */
 let visited = null;
 
@@ -36,7 +38,6 @@ function close(take) {
   player.close();
   timeline.open(null);
   update({ take, editor: null });
-  showReading(take?.reading ?? null);
 }
 
 /** @param {number | null} share */
@@ -55,7 +56,7 @@ async function open(take) {
   } catch (error) {
     const { message, question } = refusal(error);
     signal(...(question ? [] : [message]));
-    return ask(question);
+    return questionForm.ask(take, question);
   }
   if (!outline) return;
   signal();
@@ -100,7 +101,7 @@ on("view query project", ({ view, query, project, take: current }) => {
   }
   // From here on the address holds on to this take, whatever happens to its name.
   if (!id) return location.replace(labelLink(take, Object.fromEntries([...query].filter(([key]) => key !== "take"))));
-  if (isSame(take, current) && JSON.stringify(take.reading) === JSON.stringify(current?.reading)) goToAskedPlace();
+  if (isSame(take, current) && take.reading.version === current?.reading.version) goToAskedPlace();
   else open(take);
 });
 
@@ -128,8 +129,8 @@ player.dress = (body) => {
   return { colour: label && colourOf(label.label) };
 };
 
-on("editor", ({ editor }) => {
-  ask(editor?.file.problem?.question);
+on("editor", ({ editor, take }) => {
+  questionForm.ask(take, editor?.file.problem?.question);
   renderPlayhead();
   player.draw();
 });

@@ -50,7 +50,7 @@ on("recorded project", ({ recorded }) => {
   const found = take && findTake(take);
   const saved = take && `Saved ${(found ?? take).name}${labels ? ` with ${plural(labels, "label")}` : ""}${notes.length ? ", but:" : "."}`;
   $("recorded-text").textContent = saved ?? "Nothing was recorded.";
-  $("recorded-notes").replaceChildren(...notes.map((note) => el("p", { className: "problem sentence" }, note)));
+  $("recorded-notes").replaceChildren(...notes.map((note) => el("p", { className: "problem" }, note)));
   say($("recorded-check"), take && (labels ? "Check its labels" : "Label it"));
   $("recorded-train").hidden = !labels;
   if (take) $("recorded-check", HTMLAnchorElement).href = labelLink(found ?? take);

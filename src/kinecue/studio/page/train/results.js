@@ -35,7 +35,7 @@ function showFigures({ gestures, delay }) {
 /** @param {Results | null} results */
 function show(results) {
   const { measured = null, advice = [] } = results ?? {};
-  $("advice").replaceChildren(...advice.map((note) => el("p", { className: "sentence" }, note)));
+  $("advice").replaceChildren(...advice.map((note) => el("p", {}, note)));
   $("advice").hidden = !advice.length;
   $("results").hidden = !results;
   $("no-results").hidden = !!results;

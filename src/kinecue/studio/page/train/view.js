@@ -7,6 +7,7 @@ import { $, el, say } from "../dom.js";
 import { gestureCounts, on, refreshProject, trainingTakes } from "../state.js";
 import { labelLink } from "../takes.js";
 import { Form } from "../ui/forms.js";
+import { QuestionForm } from "../ui/question.js";
 import { clock, listed, named, plural, takeTitle } from "../ui/words.js";
 import "./models.js";
 import "./results.js";
@@ -14,6 +15,7 @@ import "./results.js";
 /** @import { Take } from "../types.js" */
 
 const form = new Form("train-form");
+const questionForm = new QuestionForm($("train-question"));
 /**
  * When the present stage was first seen, and how far it was then.
  * @type {{ stage?: string, done: number, clock: number } | null}
@@ -53,10 +55,11 @@ on("project", ({ project }) => {
 });
 
 on("training", ({ training }) => {
-  const { running, stage, done = 0, total = 0, problem } = training;
+  const { running, stage, done = 0, total = 0, problem, question } = training;
   $("train-start").hidden = running;
   $("train-progress").hidden = !running;
-  say($("train-problem"), problem);
+  say($("train-problem"), !question && problem);
+  questionForm.ask(question?.take, question);
   if (!running) {
     since = null;
     return refreshProject();

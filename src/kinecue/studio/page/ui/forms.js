@@ -74,9 +74,11 @@ export class Form {
    * @param {"record" | "train"} name
    */
   remember(name) {
-    let shown = "";
+    /** @type {Set<string>} The project may not have heard yet what these hold. */
+    const touched = new Set();
+    this.element.addEventListener("input", ({ target }) => touched.add(/** @type {HTMLInputElement} */ (target).name));
     on("project", ({ project }) => {
-      if (shown !== (shown = JSON.stringify(project.settings[name]))) this.fill(project.settings[name] ?? {});
+      this.fill(Object.fromEntries(Object.entries(project.settings[name] ?? {}).filter(([field]) => !touched.has(field))));
     });
     this.element.addEventListener("change", ({ target }) => {
       const { name: field, validity } = /** @type {HTMLInputElement} */ (target);

@@ -26,6 +26,9 @@ function open() {
   $("given-kind").hidden = !given;
   $("given-title").textContent = given;
   const { layout, dims, ...kept } = settings.source ?? {};
+  const { name, joints } = state.model;
+  if (name && joints) form.fill({ tracker: joints.startsWith("mediapipe-hand") ? "mediapipe-hand" : "mediapipe-pose" });
+  if (name && joints && sizes.some((size) => size.join(" ") === joints)) form.fill({ joints });
   // Whoever leaves the demo most often wants the webcam.
   form.fill({ ...kept, kind: state.source.kind === "demo" ? "webcam" : state.source.kind });
   if (layout) form.fill(kept.kind === "webcam" ? { tracker: layout } : { joints: `${layout} ${dims}` });

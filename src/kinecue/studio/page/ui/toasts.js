@@ -12,7 +12,7 @@ export function toast(text, kind = "note", action) {
   const toasts = $("toasts");
   [...toasts.children].find((other) => other.firstChild?.textContent === text)?.remove();
   const button = action && el("button", { onclick: action.run }, action.name);
-  const note = el("div", { className: `toast ${kind}`, onclick: () => note.remove() }, el("p", { className: "sentence" }, text), button);
+  const note = el("div", { className: `toast ${kind}`, onclick: () => note.remove() }, el("p", {}, text), button);
   toasts.append(note);
   setTimeout(() => note.remove(), kind === "problem" || action ? 12000 : 6000);
 }
