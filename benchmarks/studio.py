@@ -21,12 +21,13 @@ from playwright.sync_api import Page, sync_playwright
 from websockets.sync.client import connect
 
 from benchmarks.measure import KINECUE, Row, duration, fastest, print_table
-from kinecue.io.recordings.writing import write_chunks, write_labels
+from kinecue.io import write_labels
+from kinecue.io.recordings.writing import write_chunks
 from kinecue.synthetic import perform
 
 MINUTES = {"1 minute": 1, "10 minutes": 10, "3 hours": 180}
 MANY_TAKES = 1000
-_PLACES = ("#source-title", "[data-kind=ws] small")
+_PLACES = ("#source-title", "#ws-help")
 _DRAWN = "document.getElementById('label-skeleton').getContext('2d').getImageData(0, 200, 720, 1).data.some(Boolean)"
 
 

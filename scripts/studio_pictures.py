@@ -25,7 +25,7 @@ def main() -> None:
             page.click("nav [href='#live']")
             page.get_by_label("OSC, to port").click()
             page.wait_for_selector("#events tr:nth-child(7)", timeout=120_000)
-            page.wait_for_selector("#live-now:text('wave')", timeout=120_000)
+            page.wait_for_selector("#live-now .now:has-text('wave')", timeout=120_000)
             page.wait_for_timeout(300)
             _save(page, "studio.png")
             page.evaluate("location.hash = '#label?take=synthetic1.csv'")

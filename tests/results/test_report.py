@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -89,3 +90,11 @@ def test_a_model_that_classifies_windows_gets_its_confusion_and_no_timeline():
 def test_a_take_with_no_actions_still_has_a_page():
     empty = replace(evaluation().outcomes[0], truths=(), detections=(), duration=0.0)
     assert "0 missed, 0 false" in Page(Evaluation("model", (empty,))).text
+
+
+def test_actions_at_once_get_a_lane_each_and_a_late_part_starts_at_the_left():
+    truths = (Segment(100, 120, "wave"), Segment(110, 115, "wave"), Segment(120, 130, "wave"))
+    outcome = replace(evaluation().outcomes[0], truths=truths, detections=(), duration=50)
+    page = report_html(Evaluation("model", (outcome,)), starts=[100])
+    lanes = [re.findall(r"<i [^>]*left:([\d.]+)", lane) for lane in page.split('<div class="lane">')[1:]]
+    assert lanes == [["0.0000", "40.0000"], ["20.0000"], []]

@@ -2,33 +2,21 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from itertools import repeat
 from typing import Any
 
 import jinja2
 
-from kinecue.core.events import Segment
+from kinecue.core.events import ROUNDING, Segment
 from kinecue.core.files import StrPath, replacing
 from kinecue.evaluation.mistakes import Mistake
 from kinecue.evaluation.outcome import Outcome
 from kinecue.evaluation.result import Evaluation
 from kinecue.results import tables, verdicts
+from kinecue.results.colours import clock, colour
 
-# Okabe and Ito's colours, which most colour-blind readers can tell apart, then Paul Tol's.
-_COLOURS = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#f0e442",
-    "#332288",
-    "#999933",
-    "#882255",
-)
 # A timeline fills the page's width, or scrolls where that would make a short action too thin to see.
 _PIXELS_A_SECOND, _WIDEST = 3, 500_000
 _PAGE_WIDTH, _TICK_GAP = 900, 70
@@ -57,7 +45,7 @@ def report_html(evaluation: Evaluation, note: str = "", starts: Sequence[float] 
         extent=tables.extent(figures),
         overall=tables.overall(figures),
         per_class=tables.per_class_by_verdict(figures),
-        colours={label: _colour(i) for i, label in enumerate(evaluation.labels[1:])},
+        colours={label: colour(i) for i, label in enumerate(evaluation.labels[1:])},
         confusion=list(zip(labels, confusion.tolist(), strict=True)),
         timelines=[
             _timeline(outcome, start, mistakes[outcome.name])
@@ -66,19 +54,8 @@ def report_html(evaluation: Evaluation, note: str = "", starts: Sequence[float] 
         ],
         mistakes=listed,
         counts=Counter((mistake["recording"], mistake["kind"]) for mistake in listed),
-        clock=_clock,
+        clock=clock,
     )
-
-
-def _clock(seconds: float) -> str:
-    """As a video player shows it: `1:05`."""
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
-
-
-def _colour(index: int) -> str:
-    # The golden angle keeps each new hue far from the earlier ones.
-    return _COLOURS[index] if index < len(_COLOURS) else f"hsl({index * 137.5 % 360:.0f} 55% {40 + index % 3 * 12}%)"
 
 
 def _timeline(outcome: Outcome, start: float, mistakes: list[Mistake]) -> dict[str, Any]:
@@ -87,15 +64,32 @@ def _timeline(outcome: Outcome, start: float, mistakes: list[Mistake]) -> dict[s
     least = duration * _TICK_GAP / max(width, _PAGE_WIDTH)
     step = next((step for step in (1, 2, 5, 10, 15, 30, 60, 300, 900, 3600) if step >= least), least)
     wrong = {(mistake.kind, mistake.segment) for mistake in mistakes}
-    lanes: dict[str, tuple[list[tuple[Segment, bool]], ...]] = defaultdict(lambda: ([], []))
-    for side, (kind, segments) in enumerate((("miss", outcome.truths), ("false event", outcome.detections or ()))):
-        for segment in segments:
-            lanes[segment.body][side].append((segment, (kind, segment) in wrong))
+    sides = (("Labelled", "miss", outcome.truths), ("Detected", "false event", outcome.detections or ()))
+    actors = dict.fromkeys((each.body, each.partner) for _, _, segments in sides for each in segments) or [("", "")]
+    lanes = [
+        (
+            f"{side}, body {' and '.join(filter(None, actor))}" if len(actors) > 1 else side,
+            [(s, (kind, s) in wrong) for s in row],
+        )
+        for actor in actors
+        for side, kind, segments in sides
+        for row in _rows(each for each in segments if (each.body, each.partner) == actor)
+    ]
     return {
         "outcome": outcome,
         "duration": duration,
         "width": round(width),
         "start": start,
         "ticks": [i * step for i in range(math.ceil(start / step - 1e-9), int((start + duration) / step - 0.5) + 1)],
-        "lanes": dict(lanes) or {"": ([], [])},
+        "lanes": lanes,
     }
+
+
+def _rows(segments: Iterable[Segment]) -> list[list[Segment]]:
+    """One row, and more where actions happen at once."""
+    rows: list[list[Segment]] = [[]]
+    for segment in sorted(segments, key=lambda each: each.start):
+        if (row := next((row for row in rows if not row or row[-1].end <= segment.start + ROUNDING), None)) is None:
+            rows.append(row := [])
+        row.append(segment)
+    return rows

@@ -43,6 +43,10 @@ def overall(figures: dict[str, Any]) -> Rows:
     false = sum(tally.false for tally in verdicts.tallies(figures).values())
     meaning = f"a minute, {false} in all: on no labelled action or twice on one"
     rows.append(("False events", shown(figures["false_events_per_minute"]), meaning))
+    exact = shown(figures["count"]["exact"], ".0%")
+    rows.append(
+        ("Count error", shown(figures["count"]["mean_error"]), f"repetitions, for a class in a take; {exact} exact")
+    )
     for name, key, edge in (("Delay", "delay", "start"), ("End delay", "end_delay", "end")):
         median, p90 = (shown(figures[key][part], unit=" s") for part in ("median", "p90"))
         rows.append((name, median, f"median, from the true {edge} to its event; 90th percentile {p90}"))

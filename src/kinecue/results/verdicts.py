@@ -51,7 +51,9 @@ def _paired(some: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _segment(mistake: dict[str, Any]) -> Segment:
-    return Segment(mistake["start"], mistake["end"], mistake["label"], mistake["body"])
+    return Segment(
+        mistake["start"], mistake["end"], mistake["label"], mistake["body"], partner=mistake.get("partner", "")
+    )
 
 
 def _span(mistake: dict[str, Any]) -> str:

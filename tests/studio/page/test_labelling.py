@@ -227,3 +227,17 @@ def test_a_gesture_is_renamed_and_merged_in_every_take_and_tab(visit, serve, add
     assert [saved(take) for take in takes] == [[("Wave", 1, 2), ("Wave", 3, 4)]] * 2
     drag(other, 6, 7)
     until(lambda: saved(takes[1])[2:] == [("Wave", 6, 7)])
+
+
+def test_with_shift_a_gesture_is_drawn_over_another_and_each_can_be_reached(visit, serve, add_take, until):
+    write_labels([Segment(1, 9, "walk")], (take := add_take()).with_suffix(".labels.csv"))
+    page = visit(serve(), "#label")
+    expect(page.locator("#saving")).to_have_text("Saved")
+    name_gesture(page, "wave")
+    page.keyboard.down("Shift")
+    drag(page, 3, 5)
+    page.keyboard.up("Shift")
+    until(lambda: saved(take) == [("walk", 1, 9), ("wave", 3, 5)])
+    for row, name in ((45, "walk"), (85, "wave")):
+        page.mouse.click(*spot(page, 4, row=row))
+        expect(page.locator("#inspector [name=label]")).to_have_value(name)

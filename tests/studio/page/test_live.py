@@ -48,6 +48,15 @@ def test_the_slider_does_not_fire_the_gesture_in_progress_again(visit, serve, un
     assert events[1]["end"] == pytest.approx(3.5, abs=0.3)
 
 
+def test_a_gesture_in_progress_shows_its_count_and_how_far_it_has_come(visit, serve):
+    served = serve()
+    with connect(served.listen()) as sender:
+        page = visit(served, "#live")
+        send(sender, frames({"a": poses([("wave", 1), ("wave", 1)], 7)}, stop=165))
+        expect(page.locator("#live-now")).to_have_text("wave \N{MULTIPLICATION SIGN}2")
+        assert 0.2 < page.locator("#live-now progress:visible").evaluate("bar => bar.value") < 1
+
+
 def test_a_bad_port_leaves_the_working_output(visit, serve):
     served = serve()
     address, page = served.listen(), visit(served, "#live")

@@ -1,6 +1,6 @@
 import pytest
 
-from kinecue import KinecueError, Segment
+from kinecue import Detector, KinecueError, Segment
 from kinecue.live.replay import frames_of
 from kinecue.studio.stream import corrections
 from kinecue.studio.stream.scene import Scene
@@ -33,7 +33,7 @@ def test_of_two_tries_only_the_one_that_got_no_event_is_saved(project, model):
     span = clip.spans["jump"]
     assert span.overlap(second) > 0.8 * second.duration
     (saved,) = load_takes(clip.save(project, Segment(span.start, span.end, "jump", "0")))
-    assert saved.segments[0].start < second.start - first.end + 0.3
+    assert [each.label for each in Detector(model).detect(saved.recording)] == ["jump"]
 
 
 def test_with_nobody_in_view_there_is_nothing_to_save(model):

@@ -38,18 +38,17 @@ def gesture_name(name: object) -> str:
 def from_page(fields: Any) -> Segment:
     try:
         start, end = float(fields["start"]), float(fields["end"])
-        label, body = fields["label"], fields.get("body", "")
+        label, body, partner = fields["label"], fields.get("body", ""), fields.get("partner", "")
     except (TypeError, KeyError, ValueError, OverflowError) as error:
         raise KinecueError("a label has a `label`, a `start` and an `end`.") from error
-    if not (
-        isinstance(label, str) and isinstance(body, str) and body.isprintable() and -math.inf < start <= end < math.inf
-    ):
+    are_text = all(isinstance(each, str) for each in (label, body, partner)) and (body + partner).isprintable()
+    if not (are_text and -math.inf < start <= end < math.inf):
         raise KinecueError(f"a label cannot run from {start:g} to {end:g}, and its name and body are text.")
-    return _as_saved(Segment(start, end, label, body))
+    return _as_saved(Segment(start, end, label, body, partner=partner))
 
 
 def to_page(segments: Iterable[Segment]) -> list[dict[str, Any]]:
-    return [{"label": each.label, "start": each.start, "end": each.end, "body": each.body} for each in segments]
+    return [{name: getattr(each, name) for name in ("label", "start", "end", "body", "partner")} for each in segments]
 
 
 def load(project: Project, take: Path) -> tuple[Segment, ...] | None:
@@ -101,7 +100,7 @@ def save(project: Project, take: Path, segments: Sequence[Segment]) -> None:
 
 def _as_saved(segment: Segment) -> Segment:
     """Equal labels compare equal, before and after a trip through the file."""
-    return Segment(round(segment.start, 9), round(segment.end, 9), segment.label, segment.body)
+    return Segment(round(segment.start, 9), round(segment.end, 9), segment.label, segment.body, partner=segment.partner)
 
 
 def _in_file(source: TakeSource, path: Path) -> list[Label]:
@@ -110,11 +109,11 @@ def _in_file(source: TakeSource, path: Path) -> list[Label]:
 
 @lru_cache(maxsize=8)
 def _segments(source: TakeSource, _: object) -> tuple[Segment, ...]:
-    """Our own file is shown as it stands, overlaps and all. Any other is shown as training would take it."""
+    """Our own file is shown as it stands. Any other needs its recording, for its times and bodies."""
     if isinstance(source.labels, Path) and source.labels.name.endswith(LABELS_ENDING):
         found = _in_file(source, source.labels)
         if not any(label.in_frames for label in found):
-            return tuple(sorted(_as_saved(Segment(each.start, each.end, each.name, each.body)) for each in found))
+            return tuple(sorted(_as_saved(each.segment) for each in found))
     return tuple(map(_as_saved, source.load().segments))
 
 

@@ -22,7 +22,7 @@
  */
 
 /**
- * @typedef {{ label: string, start: number, end: number, body: string, rejected?: boolean, offer?: Label }} Label
+ * @typedef {{ label: string, start: number, end: number, body: string, partner?: string, rejected?: boolean, offer?: Label }} Label
  * @typedef {{ start: number, end: number }} Span
  * @typedef {{ option: string, problem: string, choices: string[] }} Question
  * @typedef {{ joints: string[], dims: number, bones: number[][], up: string, aspect?: number }} Figure
@@ -54,6 +54,8 @@
  * @property {number | null} end
  * @property {number} confidence
  * @property {number} detected_at
+ * @property {number} count Which repetition of its set this is.
+ * @property {string} [partner]
  * @property {boolean} kept Whether its frames are still there to be saved.
  *
  * @typedef {object} Recording
@@ -87,6 +89,8 @@
  * @property {Training} training
  * @property {{ from: string, to: string } | null} renamed The latest change of a gesture's name.
  * @property {LiveEvent[]} events The newest first.
+ * @property {Record<number, number>} progress By open event, from 0 to 1.
+ * @property {[string, string][]} poses Each body in view, with its joints.
  * @property {[string, number][]} scores
  * @property {{ fps: number, cost: number } | null} pace
  * @property {{ rows: number, columns: number, room: number, pixels: string } | null} picture

@@ -79,7 +79,9 @@ class Detection:
                 source, info = self._input[0], read_info(self.path)
                 self._joints = f"{info.frame_layout.name} {info.dims}"
                 _check_fit(self.path, info, source.skeleton)
-                pipeline = Pipeline(self.path, source, self._emit, sensitivity=self.sensitivity, scores=True)
+                pipeline = Pipeline(
+                    self.path, source, self._emit, sensitivity=self.sensitivity, scores=True, progress=info.has_progress
+                )
         except KinecueError as error:
             problem = str(error)
         self._pipeline, self._problem = pipeline, problem
@@ -94,6 +96,8 @@ class Detection:
             self._monitor.hear(sent, body, scene.offset(self._sender))
         elif isinstance(message, TickScores):
             self._monitor.score(scene.name(self._sender, message.body), message.scores)
+        else:
+            self._monitor.advance(self._outputs.id_of(message.id), message.value)
 
 
 def _check_fit(model: Path, info: ModelInfo, skeleton: Skeleton) -> None:

@@ -53,6 +53,7 @@ class Monitor:
     def forget_model(self) -> None:
         with self._lock:
             self._events: dict[int, _Heard] = {}
+            self._progress: dict[int, float] = {}
             self._scores: tuple[float, dict[str, float]] = -np.inf, {}
 
     def see(self, moment: Moment, cost: float) -> None:
@@ -76,8 +77,13 @@ class Monitor:
                 self._events[event.id], self._main = _Heard(event, body, offset), body
             elif event.id in self._events:
                 self._events[event.id] = self._events[event.id]._replace(event=event)
+            self._progress.pop(event.id, None)
             if len(self._events) > MOST_EVENTS:
                 del self._events[next(iter(self._events))]
+
+    def advance(self, event: int, progress: float) -> None:
+        with self._lock:
+            self._progress[event] = round(progress, 2)
 
     def score(self, body: str, scores: dict[str, float]) -> None:
         if body == self._main:
@@ -110,10 +116,10 @@ class Monitor:
             return {"figure": self._figure, "poses": drawn, "events": events}
 
     def workings(self) -> dict[str, Any]:
-        """The scores, the paper's picture of the latest frames, and the pace."""
+        """The scores, each open event's progress, the paper's picture of the latest frames, and the pace."""
         with self._lock:
             trail, timings, rows = list(self._trail), np.array(self._timings).reshape(-1, 2), self._rows
-            scored, scores = self._scores
+            (scored, scores), progress = self._scores, dict(self._progress)
         steps = np.diff(np.unique(timings[:, 0]))
         pace = None
         if len(steps) and self.signal() != "silent":
@@ -124,4 +130,4 @@ class Monitor:
             pixels = b64encode(pictures(window, len(window))[0].tobytes()).decode()
             picture = {"rows": len(rows), "columns": len(window), "room": PICTURE_FRAMES, "pixels": pixels}
         fresh = time.monotonic() - scored < SILENCE
-        return {"scores": list(scores.items()) if fresh else [], "picture": picture, "pace": pace}
+        return {"scores": list(scores.items()) if fresh else [], "progress": progress, "picture": picture, "pace": pace}

@@ -61,6 +61,10 @@ class Outputs:
                 chosen.send(event)
         return event
 
+    def id_of(self, detected: int) -> int:
+        """The id under which an open event was sent."""
+        return self._open[detected]
+
     def switch(self, kind: str, port: int | None) -> None:
         """Turn an output on, on this machine, or off. If the new port is of no use, the old one carries on."""
         old, new = self._chosen.get(kind), None

@@ -20,6 +20,7 @@ const rounded = (label) => ({
   start: Math.round(label.start * 1000) / 1000,
   end: Math.round(label.end * 1000) / 1000,
   body: label.body,
+  partner: label.partner,
 });
 
 /** Everything in it belongs to one opening of one take. */
@@ -121,11 +122,11 @@ export class Editor {
   }
 
   /**
-   * The free stretch around a time or a label.
+   * The free stretch around a time or a label. Drawn `over` other gestures, only its own are in a new label's way.
    * @param {Span} span
    */
-  room(span) {
-    const others = this.labels.filter((label) => label !== span);
+  room(span, over = false) {
+    const others = this.#inTheWay(over).filter((label) => label !== span);
     return [
       others.reduce((low, label) => (label.end <= span.start + 1e-6 ? Math.max(low, label.end) : low), 0),
       others.reduce((high, label) => (label.start >= span.end - 1e-6 ? Math.min(high, label.start) : high), this.duration),
@@ -136,12 +137,12 @@ export class Editor {
    * @param {number} from
    * @param {number} to
    */
-  create(from, to) {
+  create(from, to, over = false) {
     if (!this.gesture) return toast("Name a gesture first, in the box above the timeline.");
-    const [low, high] = this.room({ start: from, end: from });
+    const [low, high] = this.room({ start: from, end: from }, over);
     const [start, end] = [from, clamp(to, low, high)].sort((a, b) => a - b);
     const label = rounded({ label: this.gesture, start, end, body: this.body });
-    if (this.labels.some((other) => overlap(other, label))) return toast("That time has a label already.");
+    if (this.#inTheWay(over).some((other) => overlap(other, label))) return toast("That time has a label already.");
     if (end - start >= SHORTEST) this.file.change({ add: [label] });
     // Left selected, it would be renamed by choosing the gesture for the next one.
     this.select(null);
@@ -216,9 +217,14 @@ export class Editor {
     this.onchange();
   }
 
+  /** @param {boolean} over */
+  #inTheWay(over) {
+    return this.labels.filter((label) => !over || label.label === this.gesture);
+  }
+
   /** @param {Label[]} labels */
   #ours(labels) {
     const { body } = this;
-    return body ? labels.filter((label) => !label.body || label.body === body) : labels;
+    return body ? labels.filter((label) => !label.body || label.body === body || label.partner === body) : labels;
   }
 }

@@ -16,7 +16,7 @@ import { plural, takeTitle } from "../ui/words.js";
 const UNFIT = 422;
 
 /** @param {Label} mark */
-export const keyOf = (mark) => JSON.stringify([mark.start, mark.end, mark.label, mark.body, !!mark.rejected]);
+export const keyOf = (mark) => JSON.stringify([mark.start, mark.end, mark.label, mark.body, mark.partner ?? "", !!mark.rejected]);
 
 /** @type {(marks: Label[], gone: Label[]) => Label[]} */
 function without(marks, gone) {

@@ -9,7 +9,7 @@ import { ROWS } from "./timeline.js";
  * @import { Draft, Timeline } from "./timeline.js"
  * @import { Label } from "../types.js"
  * @typedef {{ row: string, label?: Label, edge?: "start" | "end" }} Target
- * @typedef {Target & { editor: Editor, anchor: number, room: number[], x: number }} Drag
+ * @typedef {Target & { editor: Editor, anchor: number, room: number[], over: boolean, x: number }} Drag
  */
 
 const GRIP = 6;
@@ -22,12 +22,14 @@ const LEFT_OVER = 0.25;
  * The row under the pointer, and the label and the edge of it, if any.
  * @type {(event: MouseEvent, timeline: Timeline, editor: Editor) => Target}
  */
-function target({ offsetX: x, offsetY: y }, timeline, editor) {
+function target({ offsetX: x, offsetY: y, shiftKey }, timeline, editor) {
   const [row] = Object.entries(ROWS).find(([, [, bottom]]) => y < bottom) ?? ["overview"];
   if (row !== "labels" && row !== "suggestions") return { row };
+  if (row === "labels" && shiftKey) return { row };
   const { selected } = editor;
+  const inRow = row === "labels" ? [...timeline.places].filter(([, [top, bottom]]) => top <= y && y < bottom).map(([label]) => label) : editor.suggestions;
   const distance = (/** @type {Label} */ label) => Math.max(timeline.x(label.start) - x, x - timeline.x(label.end), 0);
-  const near = editor[row].filter((label) => distance(label) < GRIP).sort((a, b) => distance(a) - distance(b));
+  const near = inRow.filter((label) => distance(label) < GRIP).sort((a, b) => distance(a) - distance(b));
   const label = near.find((each) => each === selected) ?? near.at(0);
   if (!label || row !== "labels") return { row, label };
   const [left, right] = [timeline.x(label.start), timeline.x(label.end)];
@@ -78,7 +80,8 @@ export function listenToPointer(timeline) {
     canvas.setPointerCapture(event.pointerId);
     const anchor = timeline.time(event.offsetX);
     const { row, label, edge } = target(event, timeline, editor);
-    drag = { editor, row, label, edge, anchor, room: editor.room(label ?? { start: anchor, end: anchor }), x: event.offsetX };
+    const over = event.shiftKey;
+    drag = { editor, row, label, edge, anchor, over, room: editor.room(label ?? { start: anchor, end: anchor }, over), x: event.offsetX };
     if (row !== "overview") editor.player.pause();
     if (row === "labels" || row === "suggestions") editor.select(label);
     move(drag, event);
@@ -95,7 +98,7 @@ export function listenToPointer(timeline) {
     const { draft } = timeline;
     if (draft && drag && event.type === "pointerup") {
       if (draft.old) drag.editor.edit({ start: draft.start, end: draft.end });
-      else drag.editor.create(drag.anchor, draft.start < drag.anchor ? draft.start : draft.end);
+      else drag.editor.create(drag.anchor, draft.start < drag.anchor ? draft.start : draft.end, drag.over);
     }
     drag = timeline.draft = null;
     timeline.look(timeline.from);

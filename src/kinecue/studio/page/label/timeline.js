@@ -4,6 +4,7 @@
 import { colourOf, theme } from "../colours.js";
 import { bytes, clamp, oncePerFrame, surface } from "../dom.js";
 import { clock } from "../ui/words.js";
+import { stacked } from "./lanes.js";
 import { overlap } from "./suggestions.js";
 
 /**
@@ -48,6 +49,12 @@ export class Timeline {
     return { start: this.from, end: this.from + this.span };
   }
 
+  /** The labels in view, each with its top and bottom. */
+  get places() {
+    const { start, end } = this.view;
+    return stacked(this.editor?.labels.filter((label) => label.end >= start && label.start <= end) ?? [], ROWS.labels);
+  }
+
   /** @param {number} from */
   look(from, span = this.span) {
     this.span = this.#allowed(span);
@@ -85,10 +92,10 @@ export class Timeline {
     context.textBaseline = "middle";
     this.#drawRuler(context, width);
     this.#drawCurve(context, width, editor);
-    const shown = editor.labels.filter((label) => label.end >= view.start && label.start <= view.end);
-    shown.forEach((label, i) => {
-      const clash = [shown[i - 1], shown[i + 1]].some((other) => other && overlap(label, other));
-      if (label !== draft?.old) this.#drawLabel(context, label, ROWS.labels, { selected: label === selected, clash });
+    const shown = [...this.places];
+    shown.forEach(([label, place], i) => {
+      const clash = [shown[i - 1], shown[i + 1]].some((other) => other?.[0].label === label.label && overlap(label, other[0]));
+      if (label !== draft?.old) this.#drawLabel(context, label, place, { selected: label === selected, clash });
     });
     for (const label of suggestions.filter((label) => overlap(label, view))) {
       this.#drawLabel(context, label, ROWS.suggestions, { selected: label === selected, dashed: true });

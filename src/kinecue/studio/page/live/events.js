@@ -1,8 +1,7 @@
 // @ts-check
 // The latest events, each with a way to say that it was wrong.
 
-import { colourOf } from "../colours.js";
-import { $, el, say } from "../dom.js";
+import { $, el } from "../dom.js";
 import { on } from "../state.js";
 import { named, seconds } from "../ui/words.js";
 import { correct } from "./correction.js";
@@ -17,6 +16,7 @@ export const delay = (event) => Math.max(0, event.detected_at - event.start);
 
 /** @type {Record<string, (event: LiveEvent) => string>} By the column's heading. */
 const COLUMNS = {
+  Count: ({ count }) => String(count),
   Lasted: ({ start, end }) => (end === null ? "now" : seconds(end - start)),
   Sure: ({ confidence }) => `${Math.round(100 * confidence)}%`,
   Delay: (event) => seconds(delay(event)),
@@ -30,7 +30,7 @@ const rowOf = (event, several, correctable) =>
   el(
     "tr",
     {},
-    el("td", {}, named(event.label, event.label + (several ? ` (${event.body})` : ""))),
+    el("td", {}, named(event.label, event.label + (several ? ` (${[event.body, event.partner].filter(Boolean).join(", ")})` : ""))),
     ...Object.values(COLUMNS).map((cell) => el("td", {}, cell(event))),
     el("td", {}, correctable && el("button", { onclick: () => correct(event) }, "That was wrong")),
   );
@@ -38,9 +38,8 @@ const rowOf = (event, several, correctable) =>
 $("events-head").replaceChildren(...["Gesture", ...Object.keys(COLUMNS), ""].map((heading) => el("th", {}, heading)));
 $("missed").onclick = () => correct(null);
 
-on("events model", ({ events, model }) => {
-  const open = events.filter((event) => event.type === "start");
-  const several = new Set(open.map((event) => event.body)).size > 1;
+on("events model", ({ events, model, poses }) => {
+  const several = poses.length > 1;
   const own = !!model.name && !model.problem;
   for (const event of events.toReversed()) {
     const [old, shown] = [rows.get(event.id), JSON.stringify([event, several, own])];
@@ -52,6 +51,4 @@ on("events model", ({ events, model }) => {
   }
   for (const [id, { row }] of rows) if (!events.some((event) => event.id === id) && rows.delete(id)) row.remove();
   $("missed").hidden = !own;
-  say($("live-now"), open.at(0)?.label);
-  if (open.length) $("live-now").style.setProperty("--colour", colourOf(open[0].label));
 });

@@ -7,6 +7,7 @@ import { on } from "../state.js";
 import { seconds } from "../ui/words.js";
 import "./board.js";
 import { delay } from "./events.js";
+import "./now.js";
 import "./outputs.js";
 
 /** @import { State } from "../state.js" */
