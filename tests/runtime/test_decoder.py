@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kinecue import KinecueError
-from kinecue.runtime.decoder import Decoder, DecoderSettings, Rules, sensitivity_shifts
+from kinecue.runtime.decoder import Decoder, DecoderSettings, Rules, new_decoder, sensitivity_shifts
 
 # Two classes of 2 s at 10 ticks a second: 3 certain ticks fire a start, and 4 certainly absent ones an end.
 SETTINGS = DecoderSettings((2.0, 2.0), membership=0.5, min_duration=0.15, max_gap=0.2)
@@ -66,3 +67,26 @@ def test_any_scores_give_paired_ordered_events(seed, delay, hold, shift):
     events = decoded(rows[:ticks] + [(row, None, progress) for row, _, progress in rows[ticks:]], delay, [shift, 0])
     assert all(0 <= start < end <= ticks for _, start, end, _ in events)
     assert all(before[2] <= after[1] for before, after in pairwise(events))
+
+
+def test_classes_of_different_groups_are_decoded_independently():
+    a, b = np.zeros((2, 30))
+    a[2:26], b[8:14], b[20:] = 1, 1, 1
+    rows = [([(1 - x) * (1 - y), x, y], None, None) for x, y in zip(a, b, strict=True)]
+    decoder = new_decoder(Rules(SETTINGS, 10, 0), [[1], [2]])
+    ends = [mark[1:4] for mark in decoder.feed(rows) + decoder.close() if mark.type == "end"]
+    assert ends == [(2, 8, 14), (1, 2, 26), (2, 20, 30)]
+
+
+def test_a_pause_after_a_repetition_is_not_the_next_one():
+    progress = [*np.linspace(0.05, 0.95, 10), *[0.05] * 10]
+    decoder = Decoder(Rules(replace(SETTINGS, begun=0.2), 10, 0))
+    paused = decoder.feed([([0, 1, 0], None, [value, value]) for value in progress])
+    assert [mark.type for mark in paused] == ["start", "end"]
+    assert [mark.type for mark in decoder.feed([([0, 1, 0], None, [0.1, 0.3])])] == ["start"]
+
+
+def test_progress_is_that_of_the_present_tick_and_is_kept_once_the_action_is_over():
+    rows = [(SCORES["a"], SCORES[now], [0.5, value]) for now, value in zip("aaaaaa..", np.arange(8) / 10, strict=True)]
+    marks = Decoder(Rules(SETTINGS, 10, 2), marks_progress=True).feed(rows)
+    assert [(mark.fired, mark.value) for mark in marks[1:]] == [(3, 0.3), (4, 0.4), (5, 0.5), (6, 0.5), (7, 0.5)]

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -110,7 +111,8 @@ def command(
     logging.basicConfig(format="Warning: %(message)s")
     with Endpoints(Guard(token, allow_origin, local_pages=True)) as endpoints:
         expected = info.skeleton._replace(layout=info.frame_layout)
-        source = endpoints.source(origin, expected, speed or float("inf"), ReadOptions.of(**reading))
+        options = replace(ReadOptions.of(**reading), model_layout=info.scored_layout)
+        source = endpoints.source(origin, expected, speed or float("inf"), options)
         settings: dict[str, Any] = {"scores": scores, "body": body, "lock": lock, "silence": silence}
         pipeline = Pipeline(
             model, source, emit, sensitivity=sensitivity, set_gap=set_gap, progress=progress, **settings

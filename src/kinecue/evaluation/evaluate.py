@@ -41,7 +41,7 @@ def evaluate(
     `keep_going` is left out and listed in the result's `failures`.
     """
     info, executor = read_info(model), Executor(jobs, cluster, resume)
-    sources = find_takes(data, "test", replace(ReadOptions.of(**reading), model_layout=info.layout))
+    sources = find_takes(data, "test", replace(ReadOptions.of(**reading), model_layout=info.scored_layout))
     failures: list[str] = []
     if info.has_background:
         opened = Model.of(model, sensitivity)

@@ -68,7 +68,7 @@ def detection_tasks(
 
 def _detect(model: Model, path: Path, reading: ReadOptions, scores: StrPath | None) -> list[dict[str, Any]]:
     detector = model.open()
-    chunks = recording_chunks(path, replace(reading, model_layout=detector.info.layout))
+    chunks = recording_chunks(path, replace(reading, model_layout=detector.info.scored_layout))
     if scores:
         from kinecue.jobs.score_file import detect_with_scores
 

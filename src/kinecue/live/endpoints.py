@@ -52,7 +52,10 @@ class Endpoints(ExitStack):
         return sink
 
     def _source(self, spec: str, expected: Skeleton | None, speed: float, reading: ReadOptions) -> Source:
-        kind, reading = _kind(spec), replace(reading, model_layout=expected.layout) if expected else reading
+        kind, reading = (
+            _kind(spec),
+            replace(reading, model_layout=reading.model_layout or (expected and expected.layout)),
+        )
         if kind == "demo":
             return replay("demo", performances(), speed)
         if kind == "webcam":

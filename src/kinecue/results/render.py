@@ -29,10 +29,11 @@ def render(
     detector: Detector, path: Path, output: Path, options: ReadOptions, progress: Callable[[str, int, int], None]
 ) -> None:
     """`progress` is called with the output's name, the frames done and the frames in all."""
-    options = replace(options, model_layout=detector.info.layout).at(path)
+    options = replace(options, model_layout=detector.info.scored_layout).at(path)
     reading = complete(examine(path, options))
     recording = reading.recording
-    overlay = Overlay(recording, detector.info.classes, detector.detect(recording), _labels(path, reading, options))
+    labels = _labels(path, reading, options, bool(detector.info.pairs))
+    overlay = Overlay(recording, detector.info.classes, detector.detect(recording), labels)
 
     def pictures() -> Iterator[tuple[float, Image.Image]]:
         scenes = over_footage(path, options) if recording.format == video.FORMAT else on_plain_ground(recording)
@@ -48,11 +49,11 @@ def render(
     write_video(output, chain([first], rest), first[1].size, min(recording.fps or 1, _FASTEST))
 
 
-def _labels(path: Path, reading: Reading, options: ReadOptions) -> tuple[Segment, ...] | None:
+def _labels(path: Path, reading: Reading, options: ReadOptions, pairs: bool) -> tuple[Segment, ...] | None:
     """Labels that do not fit are a reason to look at the video, so they do not stop it."""
     try:
         source = Pairing(options).source(path)
-        return source.take_of(reading).segments if source else None
+        return source.take_of(reading, pairs).segments if source else None
     except KinecueError as error:
         warn(f"{path}: its labels are not shown. {error}")
         return None

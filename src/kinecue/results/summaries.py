@@ -104,7 +104,7 @@ def _observe(model: Model, path: Path, reading: ReadOptions) -> tuple[str, float
 
     def watched() -> Iterator[Recording]:
         nonlocal duration
-        for chunk in recording_chunks(path, replace(reading, model_layout=detector.info.layout)):
+        for chunk in recording_chunks(path, replace(reading, model_layout=detector.info.scored_layout)):
             bodies.update(dict.fromkeys(chunk.bodies))
             duration = max(duration, chunk.duration)
             yield chunk

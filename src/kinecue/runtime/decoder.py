@@ -14,6 +14,8 @@ REACH = 0.5
 # Progress that rises above the first and then falls below the second, inside an action, is the next repetition. They
 # are not tuned, because most validation sets have no touching repetitions and would choose never to split.
 LATE, RESTART = 0.7, 0.3
+# Progress that falls by this much in a tick is on its way from one repetition to the next, and is not told.
+FALLING = 0.1
 
 Sensitivity = float | Mapping[str, float]
 
@@ -34,6 +36,8 @@ class DecoderSettings:
     """How long certainty takes to fire a start. Less certainty takes longer."""
     max_gap: float = 0.1
     """How long certain absence takes to fire an end. A shorter dip is bridged."""
+    begun: float = 0.0
+    """After a repetition, the next starts only once its progress is this high, since a pause begins the same way."""
 
 
 class Mark(NamedTuple):
@@ -54,7 +58,7 @@ class Rules:
 
     def __init__(self, settings: DecoderSettings, rate: float, delay: int, shifts: Sequence[float] = ()) -> None:
         ticks = [duration * rate for duration in settings.durations]
-        self.delay, self._settings = delay, settings
+        self.delay, self.settings = delay, settings
         self.needed = [0.0, *(max(1.0, settings.min_duration * n) for n in ticks)]
         self.gap = [0.0, *(max(1.0, settings.max_gap * n) for n in ticks)]
         self.reach = [0, *(math.ceil(REACH * n) for n in ticks)]
@@ -62,7 +66,7 @@ class Rules:
 
     def shift(self, shifts: Sequence[float]) -> None:
         """Lower each class's thresholds, in log-odds. Decoders follow from their next tick."""
-        settings = self._settings
+        settings = self.settings
         self.late = [1.0, *(_shifted(settings.threshold, shift) for shift in shifts)]
         self.early = [1.0, *(_shifted(settings.early_threshold, shift) for shift in shifts)]
         self.membership = [0.0, *(min(settings.membership, 0.9 * threshold) for threshold in self.late[1:])]
@@ -117,7 +121,7 @@ class Decoder:
         self.tick = -1 - rules.delay
         self.late, self.early = _Evidence(), _Evidence()
         self.run_start, self.run_sum = 0, 0.0
-        self.column = 0
+        self.column, self.between = 0, False
         self.start = self.end = self.hold_until = self.count = 0
         self.best = self.confidence = self.mass = self.progress = self.shown = 0.0
 
@@ -135,6 +139,10 @@ class Decoder:
                 continue
             if self.tick >= 0 and (row[0] < quiet or self.run_sum):
                 self._watch(row)
+                if self.between and progress:
+                    self.between = bool(self.run_sum) and progress[-1] < rules.settings.begun
+                    if self.between:
+                        continue
                 if late.total >= rules.needed[late.column] and late.total:
                     marks.append(self._open(late, self.tick, row[late.column]))
                     continue
@@ -180,6 +188,7 @@ class Decoder:
             elif progress[0] < RESTART and self.progress > LATE:
                 marks.append(self._end())
                 self._watch(row)
+                self.between = bool(self.run_sum)
                 return
         if tick <= self.hold_until:
             # An early start runs ahead of these scores, which may yet move the onset.
@@ -201,9 +210,11 @@ class Decoder:
                 self.run_start = marks[-1].end
 
     def _show(self, probability: float, progress: float, marks: list[Mark]) -> None:
-        """Progress never falls. An event outlasts its action by the look-ahead, when the network's means nothing."""
+        """An event outlasts its action by the look-ahead. The network's progress means nothing then, so it is kept."""
         if probability > self.rules.membership[self.column]:
-            self.shown = max(self.shown, progress)
+            self.shown, fall = progress, self.shown - progress
+            if fall > FALLING:
+                return
         marks.append(Mark("progress", self.column, self.start, self.end, self.shown, self.tick + self.rules.delay))
 
     def _end(self) -> Mark:

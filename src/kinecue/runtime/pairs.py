@@ -15,7 +15,7 @@ NEAREST = 3
 LINGER = 1.25
 # Seconds for which a pose serves as a partner, where each body comes in a frame of its own.
 FRESH = 0.1
-_JOIN = "\t"
+_JOIN, _PAIR = "\t", "pair of "
 
 
 def pair_id(body: str, partner: str) -> str:
@@ -40,7 +40,11 @@ def pair_layout(layout: Layout) -> Layout:
     limbs = [(name, joints) for name, joints in layout.parts if name != "trunk"]
     parts = [("trunk", trunk + second(trunk))] if trunk else []
     parts += limbs + [(f"{name}_partner", second(joints)) for name, joints in limbs]
-    return Layout(f"pair of {layout.name}", layout.joints + second(layout.joints), tuple(bones), tuple(parts))
+    return Layout(_PAIR + layout.name, layout.joints + second(layout.joints), tuple(bones), tuple(parts))
+
+
+def is_pair(layout: Layout | None) -> bool:
+    return layout is not None and layout.name.startswith(_PAIR)
 
 
 def swapped(pairs: np.ndarray) -> np.ndarray:

@@ -24,7 +24,17 @@ def test_labels_and_progress_follow_the_joints_at_any_speed():
     assert inside.any() and np.array_equal(crops.labels, 2 * inside)
     assert crops.progress[inside] == pytest.approx((time[inside] - 399.5) / 40)
     speeds = np.diff(crops.joints[:2, :, 1, 0], axis=0)
-    assert 1 / 1.41 < speeds.min() < 0.8 and 1.25 < speeds.max() < 1.41
+    assert speeds.min() < 1 / 3 and 2 < speeds.max() < 3
+
+
+def test_a_hold_belongs_to_its_action_and_a_pause_between_repetitions_is_background():
+    crops = sampler_of(tuple((start, start + 20, 1) for start in range(0, 1000, 20)), 1000, splice=0).sample(200, 128)
+    time = crops.joints[..., 1, 0]
+    still = np.diff(time, axis=0) == 0
+    phases, labels = time[1:][still].round() % 20, crops.labels[1:][still]
+    assert set(phases[labels == 0]) == {0} and set(phases[labels == 1]) <= set(range(5, 15))
+    assert still.sum(axis=0).max() > Recipe.context and 0.2 < labels.mean() < 0.8
+    assert not np.diff(crops.progress, axis=0)[still].any()
 
 
 def test_a_rare_class_is_sampled_about_as_often_as_a_common_one():

@@ -21,6 +21,7 @@ from kinecue.pose.libraries import require_video
 from kinecue.pose.progress import reporting
 from kinecue.pose.tracker import Settings, Sighting, Tracker
 from kinecue.pose.weights import load_model
+from kinecue.runtime.pairs import is_pair
 
 FORMAT = "video"
 _RUN = 30
@@ -36,7 +37,8 @@ def tracker_settings(options: ReadOptions) -> Settings:
     kind = kind_for(options.layout, options.model_layout)
     require_video()
     model = load_model(kind, options.hand_model if kind is HAND else options.pose_model)
-    return Settings(kind, model, 1 if options.people is None else options.people, bool(options.mirror))
+    usual = 2 if is_pair(options.model_layout) and kind is not HAND else 1  # One person has a pair of hands.
+    return Settings(kind, model, usual if options.people is None else options.people, bool(options.mirror))
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Poses]:

@@ -7,7 +7,7 @@ from torch.nn import functional as F
 
 from kinecue.models.stream.fit.network import Logits
 
-EARLY, PROGRESS = 0.5, 2.0
+EARLY, PROGRESS, EARLY_PROGRESS = 0.5, 2.0, 1.0
 """What those heads count for, beside the late one."""
 
 
@@ -19,7 +19,7 @@ class Targets(NamedTuple):
     weights: Tensor
     """What each tick counts for."""
     progress: Tensor
-    """0 outside actions."""
+    """0 where there is none to learn."""
 
 
 def loss(logits: Logits, targets: Targets, delay: int, favour: Tensor, overlap: float) -> Tensor:
@@ -29,13 +29,15 @@ def loss(logits: Logits, targets: Targets, delay: int, favour: Tensor, overlap: 
     """
     weighted = targets.classes * (targets.weights / targets.weights.mean())
     scored = slice(len(weighted) - delay)
-    late, classes, progress = logits.late[delay:] + favour, targets.classes[scored], targets.progress[scored]
-    inside = (progress > 0) * (1 - classes[..., 0])
+    late, classes, progress = logits.late[delay:] + favour, targets.classes[scored], targets.progress
+    inside = (progress > 0) * targets.classes.amax(2)
     return (
         _cross_entropy(late, weighted[scored])
         + overlap * dice(late.softmax(2)[..., 1:], classes[..., 1:])
         + EARLY * _cross_entropy(logits.early, weighted)
-        + PROGRESS * F.binary_cross_entropy_with_logits(logits.progress[delay:], progress, inside)
+        + PROGRESS * F.binary_cross_entropy_with_logits(logits.progress[delay:, :, 0], progress[scored], inside[scored])
+        # The median, since a mean would be one half where one repetition may have ended or the next begun.
+        + EARLY_PROGRESS * ((logits.progress[..., 1].sigmoid() - progress).abs() * inside).mean()
     )
 
 

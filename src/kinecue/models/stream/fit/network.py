@@ -18,7 +18,7 @@ class Logits(NamedTuple):
     early: Tensor
     """The same for this tick."""
     progress: Tensor
-    """How far the tick one look-ahead ago is through its action."""
+    """How far the tick one look-ahead ago is through its action, and then this tick."""
 
 
 class Block(nn.Module):
@@ -52,7 +52,7 @@ class Network(nn.Module):
         self.mirror_mark = nn.Parameter(torch.zeros(features.size))
         self.memory_shape = ((taps - 1) * sum(dilations), channels)
         self.class_head = nn.Linear(channels, 2 * self.width)
-        self.progress_head = nn.Linear(channels, 1)
+        self.progress_head = nn.Linear(channels, 2)
 
     def mark(self, mirrored: Tensor) -> Tensor:
         """What training adds to the embedding of mirrored crops, so that the network can keep the sides apart.
@@ -65,7 +65,7 @@ class Network(nn.Module):
         """From what `embed` makes of the features: `(ticks, crops, channels)`."""
         x = self.blocks(self.stem(embedded))
         late, early = self.class_head(x).float().chunk(2, 2)
-        return Logits(late, early, self.progress_head(x).float().squeeze(2))
+        return Logits(late, early, self.progress_head(x).float())
 
 
 def dilations_for(context: int, blocks: int, taps: int) -> list[int]:

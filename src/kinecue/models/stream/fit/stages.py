@@ -15,6 +15,8 @@ LEAST_EPOCH = 50
 FIRST_STAGE, MOST_FIRST_STEPS = 0.4, 2500
 # Of invented movements, for tuning the decoder.
 TRIAL_TICKS = 5000
+# `DecoderSettings.begun`, chosen with `benchmarks.counts --development`. Format 1 has 0.
+BEGUN = 0.2
 
 
 def fit(job: Job) -> Stages:
@@ -22,7 +24,8 @@ def fit(job: Job) -> Stages:
     trainer = Trainer(job, Recipe().suited_to(usual_steps(job)))
     network = trainer.network
     details = {"memory": network.memory_shape, "precision": trainer.skeleton.filler.precision.round(6).tolist()}
-    decoder = DecoderSettings(job.durations, *trainer.recipe.thresholds, max_gap=trainer.recipe.max_gap)
+    details["progress"] = 2
+    decoder = DecoderSettings(job.durations, *trainer.recipe.thresholds, max_gap=trainer.recipe.max_gap, begun=BEGUN)
     info = ModelInfo(
         "stream", job.layout, job.dims, job.classes, job.rate, trainer.delay, decoder, job.up, True, details
     )

@@ -5,12 +5,15 @@ from itertools import pairwise
 import numpy as np
 
 from kinecue.models.job import Track
-from kinecue.models.stream.fit.data.footage import Footage, Ticks
+from kinecue.models.stream.fit.data.footage import MIDWAY, Footage, Ticks
 from kinecue.models.stream.fit.recipe import Recipe
 
 # Ticks over which the jump in pose at a splice dies away.
 FADE = 3
 _FADING = np.exp(-np.arange(1, 4 * FADE + 1, dtype=np.float32) / FADE)[:, None, None]
+# The share of the takes' crops that are played at one of these paces as a whole, and the share in which the body stands
+# still. Chosen with the development cases of benchmarks/counts.py and benchmarks/few_examples.py.
+PACED, PACES, HELD = 0.35, (0.35, 0.5, 1.5, 1.8, 2.0), 0.25
 
 
 class Sampler:
@@ -31,7 +34,7 @@ class Sampler:
     def sample(self, crops: int, ticks: int) -> Ticks:
         """`(ticks, crops, ...)`."""
         invented = self.rng.random(crops) < self.recipe.invented * bool(self._clips)
-        plans = [self._invented_plan(ticks) if each else self._plan(ticks) for each in invented]
+        plans = [self._invented_plan(ticks) if each else self._varied_plan(ticks) for each in invented]
         positions, source = np.stack([np.concatenate(pieces)[:ticks] for pieces in plans], axis=1), self._all
         low = positions.astype(np.int64)
         joints, share = source.joints[low], (positions - low).astype(np.float32)[..., None, None]
@@ -40,7 +43,10 @@ class Sampler:
             for seam in np.cumsum([len(piece) for piece in pieces[:-1]]).tolist():
                 self._join(joints[:, crop], seam)
         nearest = np.rint(positions).astype(np.int64)
-        return Ticks(joints, source.labels[nearest], source.progress[nearest], source.weights[nearest])
+        progress = source.progress[nearest]
+        # A hold inside an action belongs to it, and one at its start is a pause.
+        acting = (np.diff(positions, axis=0, prepend=-1) != 0) | (progress >= MIDWAY)
+        return Ticks(joints, source.labels[nearest] * acting, progress, source.weights[nearest])
 
     def stitched(self, clips: Footage) -> Track:
         """Invented clips as one performance."""
@@ -62,13 +68,26 @@ class Sampler:
         sampled, natural = np.log(shares / (1 - shares))
         return float(sampled - natural)
 
-    def _plan(self, ticks: int) -> list[np.ndarray]:
+    def _varied_plan(self, ticks: int) -> list[np.ndarray]:
+        """A plan that may be far slower or faster than the takes, or stand still for longer than the network sees."""
+        rng = self.rng
+        pieces = self._plan(ticks, rng.choice(PACES) if rng.random() < PACED else 1)
+        if rng.random() < HELD:
+            positions, seams = np.concatenate(pieces), np.cumsum([len(piece) for piece in pieces[:-1]], dtype=int)
+            stops = self.footage.stops[np.rint(positions[: ticks // 2]).astype(int)]
+            if stops.any():
+                at, length = rng.choice(len(stops), p=stops / stops.sum()), rng.integers(ticks * 3 // 4)
+                seams += length * (seams > at)
+                pieces = np.split(np.insert(positions, at, [positions[at]] * length)[:ticks], seams[seams < ticks])
+        return pieces
+
+    def _plan(self, ticks: int, pace: float = 1) -> list[np.ndarray]:
         """Runs of fractional positions in the footage, which together fill a crop."""
         footage, rng, pieces, filled = self.footage, self.rng, [], 0
-        at = self._entry(ticks * 0.6) if rng.random() < 0.6 else self._anywhere()
-        touching, speed = False, 1.0
+        at = self._entry(ticks * 0.6 * min(pace, 1)) if rng.random() < 0.6 else self._anywhere()
+        touching, speed = False, pace
         while filled < ticks:
-            speed = speed * 1.1 ** rng.uniform(-1, 1) if touching else self.recipe.speed ** rng.uniform(-1, 1)
+            speed = speed * 1.1 ** rng.uniform(-1, 1) if touching else pace * self.recipe.speed ** rng.uniform(-1, 1)
             last = footage.edges[np.searchsorted(footage.edges, at, side="right")] - 1
             action = int(np.searchsorted(footage.ends, at, side="right"))
             stop, following, was_touching, touching = float(last), None, touching, False

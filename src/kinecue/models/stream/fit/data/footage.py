@@ -10,6 +10,9 @@ import numpy as np
 from kinecue.models.job import Track
 from kinecue.runtime.filler import Filler
 
+MIDWAY = 0.25
+"""An action is held only this far from its start and its end."""
+
 
 @dataclass(frozen=True, eq=False)
 class Ticks:
@@ -68,6 +71,19 @@ class Footage(Ticks):
         first = np.maximum(self.edges[track], np.append(0, self.ends[:-1]))
         stop = np.minimum(self.edges[track + 1], np.append(self.starts[1:], self.edges[-1]))
         return np.minimum(first, self.starts), np.maximum(stop, self.ends) - 1
+
+    @cached_property
+    def stops(self) -> np.ndarray:
+        """`(ticks,)`: how likely a person is to stand still there. They do so midway through an action, in a pose far
+        from its first and last, or at the start of a repetition that touches the one before."""
+        stops = np.zeros(len(self.labels))
+        for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True):
+            poses = self.joints[start:end]
+            far = np.minimum(*(np.square(poses - poses[i]).sum(axis=(1, 2)) for i in (0, -1)))
+            stops[start:end] = (far > far.max() / 2) & (np.abs(self.progress[start:end] - 0.5) < 0.5 - MIDWAY)
+        touching = (self.starts[1:] == self.ends[:-1]) & (self.columns[1:] == self.columns[:-1])
+        stops[np.setdiff1d(self.starts[1:][touching], self.edges)] = 4
+        return stops
 
     @cached_property
     def rests(self) -> np.ndarray:
