@@ -55,6 +55,7 @@ def test_overlapping_spans_do_not_break_a_splice():
 
 def test_a_splice_leaves_the_body_where_it_was(footage, skeleton):
     crops = Sampler(footage, skeleton.anchor, replace(Recipe(), splice=1), np.random.default_rng(0)).sample(40, 128)
-    recorded = np.abs(np.diff(skeleton.anchor @ footage.joints, axis=0))
+    recorded = np.abs(np.diff(skeleton.anchor @ footage.joints[..., ::2], axis=0))
     apart = recorded[footage.edges[1] - 1].max()
-    assert np.abs(np.diff(skeleton.anchor @ crops.joints, axis=0)).max() < 0.25 < apart
+    # Along the floor, since a fast squat drops quickly.
+    assert np.abs(np.diff(skeleton.anchor @ crops.joints[..., ::2], axis=0)).max() < 0.25 < apart

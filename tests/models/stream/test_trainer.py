@@ -16,9 +16,10 @@ def test_the_progress_head_follows_a_new_performer_through_each_action(job):
     frames, network = torch.from_numpy(trainer.skeleton.filler(track.joints))[:, None], trainer.network
     with torch.no_grad():
         logits = network(network.embed(network.features(paired(frames, frames.roll(1, 0))))[:, None])
-    progress = logits.progress.sigmoid()[trainer.delay :, 0].numpy()
-    errors = [progress[start:end] - np.linspace(0, 1, end - start) for start, end, _ in track.spans]
-    assert np.abs(np.concatenate(errors)).mean() < 0.15  # A constant is 0.25 off.
+    late, present = logits.progress.sigmoid()[:, 0].numpy().T
+    for progress in (late[trainer.delay :], present):
+        errors = [progress[start:end] - np.linspace(0, 1, end - start) for start, end, _ in track.spans]
+        assert np.abs(np.concatenate(errors)).mean() < 0.15  # A constant is 0.25 off.
 
 
 def test_a_ten_minute_label_costs_little_more_than_a_short_one(job):
