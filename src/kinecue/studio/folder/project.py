@@ -36,6 +36,7 @@ class _Listing:
         self.stems = Counter(stem_key(path) for path in takes.values())
         self.options = cache(reading.at)
         self.format = cache(lambda take: format_of(take, RECORDINGS))
+        self.with_labels = cache(partial(TakeSource, options=reading))
         self.paired = cache(partial(Pairing(reading).source, alone=len(takes) == 1))
 
 
@@ -113,7 +114,7 @@ class Project:
     def source(self, take: Path) -> TakeSource | None:
         """The take with the labels that the commands read for it, if there are any."""
         if (own := self.labels(take)).exists():
-            return TakeSource(take, own, self.reading)
+            return self._listing.with_labels(take, own)
         if not _is_table(take) and self.name(take.with_suffix(".csv")) in self._listing.takes:
             return None
         source = self._listing.paired(take)

@@ -42,8 +42,7 @@ def run(project: Project, takes: list[str], settings: dict[str, Any], progress: 
             figures = held_out.to_dict()
             page = report_html(held_out, "Measured on what was held out of training.", starts)
             report = page.encode(errors="backslashreplace")
-        advice = [f"More examples of {name} would help: {why}." for name, why in summary.needs_examples().items()]
-        results = {"figures": figures, "takes": identities, "advice": advice, "warnings": notes}
+        results = {"figures": figures, "takes": identities, "advice": summary.advice(), "warnings": notes}
         models.install(project, summary.path, results, report)
 
 
