@@ -191,6 +191,7 @@ class TestCorrections:
         page.locator("#correction-choices").get_by_text(truth).click()
         click(page, "Save as a take")
         expect(page.locator("#corrected")).to_contain_text("Saved correction1")
+        expect(page.get_by_role("button", name="That was wrong")).to_have_count(2)
         (take,) = load_takes(project.folder / "correction1.csv")
         (event,) = kinecue.Detector(model).detect(take.recording)
         assert event.label == "jump"

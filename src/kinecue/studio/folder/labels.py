@@ -96,7 +96,7 @@ def save(project: Project, take: Path, segments: Sequence[Segment]) -> None:
     stated = {"labels": project.reading.at(take).labels, "label_unit": project.reading.at(take, path).label_unit}
     if outdated := {name: "" for name, value in stated.items() if value}:
         settings.set_options(take, only=True, **outdated)
-    project.takes()  # Files and options may have changed.
+    project.forget_options()
 
 
 def _as_saved(segment: Segment) -> Segment:

@@ -94,6 +94,11 @@ class Project:
         """With what `kinecue.toml` states for it."""
         return self._listing.options(take)
 
+    def forget_options(self) -> None:
+        """After a change to `kinecue.toml`. It is quicker than `takes`, which a recorder cannot wait for."""
+        self._listing.options.cache_clear()
+        self._listing.with_labels.cache_clear()
+
     def is_video(self, take: Path) -> bool:
         return self._listing.format(take) == "video"
 

@@ -13,12 +13,13 @@ import { get, opened } from "./api.js";
  * @property {string} view
  * @property {URLSearchParams} query
  * @property {Take | null} take The one that is open for labelling.
+ * @property {number[]} corrected The live events that have been saved with their right label.
  * @property {Editor | null} editor Sent again whenever anything in it changes.
  *
  * @typedef {Feed & Own} State
  */
 
-export const state = /** @type {State} */ ({ take: null, editor: null });
+export const state = /** @type {State} */ (/** @type {Partial<State>} */ ({ take: null, editor: null, corrected: [] }));
 /** @type {[string[], (state: State) => void][]} */
 const listeners = [];
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kinecue.core.missing import as_missing
-from kinecue.core.recording import Skeleton
+from kinecue.core.recording import MAX_BODIES, Skeleton
 from kinecue.live.frames import Frame
+from kinecue.live.pipeline import SILENCE
 from kinecue.runtime.clock import ClockCheck, ClockError
 from kinecue.runtime.engine import RESTART
 from kinecue.runtime.resampler import TIMEOUT
@@ -34,7 +35,11 @@ class _Sender:
     offset: float
     """What turns its time into ours."""
     time: float = -math.inf
+    arrived: float = 0.0
+    """When its last frame came, by this machine's clock."""
     names: dict[str, str] = field(default_factory=dict)
+    """Ours for its bodies, by its own."""
+    taken: set[str] = field(default_factory=set)
     check: ClockCheck = field(default_factory=lambda: ClockCheck(rate=30))
     problem: str = ""
 
@@ -69,7 +74,8 @@ class Scene:
         step = now - self.time
         if step:
             self._heard.clear()
-        self.time, self._arrived = now, time.monotonic()
+        self.time = now
+        self._arrived = sender.arrived = time.monotonic()
         shown, bodies = self._heard.setdefault(frame.sender, set()), {}
         for body, joints in frame.bodies.items():
             joints = as_missing(joints, self.skeleton.layout)
@@ -89,19 +95,26 @@ class Scene:
 
     def name(self, sender: int, body: str) -> str:
         """A body keeps its sender's name for it, unless another sender has a body of that name."""
-        if sender not in self._senders:
+        if not (own := self._senders.get(sender)):
             return body
-        names = self._senders[sender].names
-        if body not in names:
-            taken = {name for other in self._senders.values() for name in other.names.values()}
-            names[body] = next(name for n in count(1) if (name := f"{body} ({n})" if n > 1 else body) not in taken)
-        return names[body]
+        if body not in own.names:
+            if len(own.names) > 10 * MAX_BODIES:  # A tracker that gives out new ids for days.
+                own.names, own.taken = {}, set()
+            names = (f"{body} ({n})" if n > 1 else body for n in count(1))
+            own.names[body] = next(
+                name for name in names if all(name not in each.taken for each in self._senders.values())
+            )
+            own.taken.add(own.names[body])
+        return own.names[body]
 
     def offset(self, sender: int) -> float:
         return self._senders[sender].offset if sender in self._senders else 0.0
 
     def _sender(self, frame: Frame) -> _Sender:
         """A new or restarted clock joins the others, or else carries on from the last."""
+        for number, other in list(self._senders.items()):
+            if number != frame.sender and time.monotonic() - other.arrived > SILENCE:
+                self.hang_up(number)  # Over OSC, a program that has ended is only silent.
         sender = self._senders.get(frame.sender)
         if sender is None or frame.time < sender.time - RESTART:
             waited = time.monotonic() - self._arrived

@@ -5,7 +5,7 @@ import { post } from "../api.js";
 import { colourOf } from "../colours.js";
 import { $, el } from "../dom.js";
 import { Player } from "../player/player.js";
-import { gestureCounts, refreshProject, state } from "../state.js";
+import { gestureCounts, refreshProject, state, update } from "../state.js";
 import { Form } from "../ui/forms.js";
 import { named } from "../ui/words.js";
 import { offerRetraining } from "./retraining.js";
@@ -23,6 +23,8 @@ const { start, end } = form.fields;
 /** @type {Clip | null} */
 let clip = null;
 let body = "";
+/** @type {LiveEvent | null} */
+let wrong = null;
 
 function playSpan() {
   const ago = (/** @type {HTMLInputElement} */ field) => `${((clip?.outline.duration ?? 0) - +field.value).toFixed(1)} s ago`;
@@ -41,6 +43,7 @@ function showSpan(span) {
 export async function correct(event) {
   /** @type {Clip} */
   const held = (clip = await post("correction/hold", { event: event?.id }));
+  wrong = event;
   const known = [...gestureCounts().keys()];
   const gestures = (known.length ? known : state.model.classes).filter((name) => name !== event?.label);
   /** @type {(value: string, text: Node | string) => HTMLElement} */
@@ -75,6 +78,7 @@ player.dress = (drawn) => (drawn === body ? { colour: form.values.label ? colour
 form.onSubmit(async (values) => {
   const take = await post("correction/save", { ...values, body, id: clip?.id });
   await refreshProject();
+  if (wrong) update({ corrected: [...state.corrected, wrong.id] });
   dialog.close();
   offerRetraining(take);
 });

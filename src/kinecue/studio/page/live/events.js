@@ -2,7 +2,7 @@
 // The latest events, each with a way to say that it was wrong.
 
 import { $, el } from "../dom.js";
-import { on } from "../state.js";
+import { on, update } from "../state.js";
 import { named, seconds } from "../ui/words.js";
 import { correct } from "./correction.js";
 
@@ -25,26 +25,30 @@ const COLUMNS = {
 /** @type {Map<number, { row: HTMLElement, shown: string }>} A row that is built anew would lose a click on its way. */
 const rows = new Map();
 
-/** @type {(event: LiveEvent, several: boolean, correctable: boolean) => HTMLElement} */
-const rowOf = (event, several, correctable) =>
+/** @type {(event: LiveEvent, several: boolean, correctable: boolean, saved: boolean) => HTMLElement} */
+const rowOf = (event, several, correctable, saved) =>
   el(
     "tr",
     {},
     el("td", {}, named(event.label, event.label + (several ? ` (${[event.body, event.partner].filter(Boolean).join(", ")})` : ""))),
     ...Object.values(COLUMNS).map((cell) => el("td", {}, cell(event))),
-    el("td", {}, correctable && el("button", { onclick: () => correct(event) }, "That was wrong")),
+    el("td", {}, saved ? el("small", {}, "Corrected") : correctable && el("button", { onclick: () => correct(event) }, "That was wrong")),
   );
 
 $("events-head").replaceChildren(...["Gesture", ...Object.keys(COLUMNS), ""].map((heading) => el("th", {}, heading)));
 $("missed").onclick = () => correct(null);
 
-on("events model", ({ events, model, poses }) => {
+// A studio that is started again numbers its events from 1.
+on("connected", () => update({ corrected: [] }));
+
+on("events model corrected", ({ events, model, poses, corrected }) => {
   const several = poses.length > 1;
   const own = !!model.name && !model.problem;
   for (const event of events.toReversed()) {
-    const [old, shown] = [rows.get(event.id), JSON.stringify([event, several, own])];
+    const saved = corrected.includes(event.id);
+    const [old, shown] = [rows.get(event.id), JSON.stringify([event, several, own, saved])];
     if (old?.shown === shown) continue;
-    const row = rowOf(event, several, own && event.kept && event.type === "end");
+    const row = rowOf(event, several, own && event.kept && event.type === "end", saved);
     if (old) old.row.replaceWith(row);
     else $("events").prepend(row);
     rows.set(event.id, { row, shown });
