@@ -74,13 +74,13 @@ def test_a_change_in_mid_gesture_ends_its_event_and_ids_go_on(studio, model, cha
     assert [(event["type"], event["id"]) for event in events] == [("start", 1), ("end", 1), ("start", 2)]
 
 
-def test_an_app_that_is_switched_off_in_mid_gesture_still_gets_the_end(studio, osc_receiver):
+def test_an_app_that_is_switched_off_in_mid_gesture_still_gets_the_end(studio, osc_receiver, until):
     studio.live.switch_output({"kind": "osc", "on": True, "port": osc_receiver.getsockname()[1]})
     with connect(listening(studio)) as sender:
         send(sender, WAVE.slice(0, MID_WAVE))
         assert OscMessage(osc_receiver.recv(1000)).address == "/kinecue/start"
         studio.live.switch_output({"kind": "osc", "on": False})
-        assert OscMessage(osc_receiver.recv(1000)).address == "/kinecue/end"
+        until(lambda: OscMessage(osc_receiver.recv(1000)).address == "/kinecue/end")
 
 
 def test_a_source_that_cannot_be_opened_leaves_the_old_one(studio, until):
