@@ -12,15 +12,19 @@ from hypothesis import strategies as st
 from kinecue import KinecueError, KinecueWarning, Segment, read, read_labels
 from kinecue.io.options import ReadOptions
 from kinecue.results.inspection import inspect
-from tests.io import samples
+from tests.io import samples, tool_samples
 
 SEGMENTS = [Segment(0.5, 1.2, "wave"), Segment(2.0, 3.1, "sit down"), Segment(3.1, 4.0, "wave")]
+RECORDINGS = samples.RECORDINGS | tool_samples.RECORDINGS | tool_samples.FLAT_RECORDINGS
+LABELS = samples.LABELS | tool_samples.LABELS
 
 
 def written(name, recording, folder):
     if name == "C3D":
         pytest.importorskip("c3d")
-    return samples.RECORDINGS[name](recording, folder)
+    if "H5" in name or "slp" in name:
+        pytest.importorskip("h5py")
+    return RECORDINGS[name](recording, folder)
 
 
 @pytest.mark.parametrize("name", samples.RECORDINGS)
@@ -72,9 +76,9 @@ EDITS = st.lists(
 )
 
 
-@pytest.mark.parametrize("name", [*samples.RECORDINGS, *(f"labels: {name}" for name in samples.LABELS)])
+@pytest.mark.parametrize("name", [*RECORDINGS, *(f"labels: {name}" for name in LABELS)])
 def test_a_mutated_file_is_read_or_refused(recording, tmp_path, name):
-    labels = samples.LABELS.get(name.removeprefix("labels: ")) if name.startswith("labels") else None
+    labels = LABELS.get(name.removeprefix("labels: ")) if name.startswith("labels") else None
     path = labels(SEGMENTS, tmp_path) if labels else written(name, recording.slice(0, 3), tmp_path)
     file = path if path.is_file() else min(each for each in path.rglob("*") if each.is_file())
     original = file.read_bytes()

@@ -158,8 +158,7 @@ def test_labels_are_found_under_a_doubled_ending(save, tmp_path, name):
     ("name", "data", "cause"),
     [
         ("take.txt", "1\t2\tsalué\n".encode("cp1252"), r"take.txt, line 1: this is not UTF-8"),
-        ("take.txt", WAVE.encode("utf-16"), r"take.txt, line 1: this is not UTF-8"),
-        ("take.labels.xlsx", b"PK", "take.labels.xlsx: spreadsheets are not read"),
+        ("take.labels.xlsx", b"PK", "take.labels.xlsx: cannot be read as a workbook"),
         ("take.csv", f"{HEADER},label\n0,1,2,3,4,salué\n".encode("cp1252"), "take.csv, line 2: this is not UTF-8"),
     ],
 )
@@ -189,9 +188,9 @@ def test_a_namesake_of_a_csv_file_is_a_take_if_it_has_labels_of_its_own(save, tm
 
 def test_every_file_that_is_passed_over_is_named(save, tmp_path):
     save(TEN_SECONDS, "licence plate.csv"), save(WAVE, "licence plate.labels.csv")
-    save("?", "take2.h5"), save(WAVE, "tkae3.txt"), save("?", "README.md"), save("?", "model.onnx")
+    save("?", "take2.mat"), save(WAVE, "tkae3.txt"), save("?", "README.md"), save("?", "model.onnx")
     for find in (find_recordings, find_takes):
-        with pytest.warns(KinecueWarning, match=r"^\S*take2\.h5, \S*tkae3\.txt: passed over"):
+        with pytest.warns(KinecueWarning, match=r"^\S*take2\.mat, \S*tkae3\.txt: passed over"):
             assert len(find(tmp_path)) == 1
 
 

@@ -90,4 +90,6 @@ def _targets(paths: tuple[Path, ...], output: Path, to_file: bool, options: Read
 
 
 def _name(path: Path) -> str:
-    return (path.resolve().name if path.is_dir() else path.stem) + ".csv"
+    from kinecue.io.text.files import bare_stem
+
+    return (path.resolve().name if path.is_dir() else bare_stem(path)) + ".csv"

@@ -11,12 +11,13 @@ from kinecue.core.errors import KinecueError
 from kinecue.core.questions import ask
 from kinecue.core.skeletons.anatomy import standard_name
 from kinecue.core.skeletons.layout import Layout
-from kinecue.core.skeletons.layouts import KNOWN, get_layout, given_layout, layout_from_names, layouts_with
+from kinecue.core.skeletons.layouts import KNOWN, NUMBERED, get_layout, given_layout, layout_from_names, layouts_with
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
 
 MAX_JOINTS = 2000
 MEDIAPIPE = ("mediapipe-pose", "mediapipe-hand")
+_TWO_HANDS = 42
 _OWNED = (
     r"(?P<body>.+):(?P<joint>.+)",
     r"(?P<joint>.*\D)[\W_](?P<body>\d+)",
@@ -35,9 +36,14 @@ class Joints(NamedTuple):
     size: int
     bodies: tuple[tuple[str, list[int]], ...] = ()
     """Where a row holds several bodies: each one's name, and which of the row's joints are its own."""
+    kept: list[int] | None = None
+    """Which of the row's points are joints, if not all."""
 
     def arrange(self, poses: Poses) -> Poses:
         """Poses with the file's joints, as poses with the layout's."""
+        if self.kept:
+            scores = None if poses.confidence is None else poses.confidence[:, self.kept]
+            poses = poses._replace(joints=poses.joints[:, self.kept], confidence=scores)
         if self.bodies:
             names, own = zip(*self.bodies, strict=True)
             rows, joints = np.arange(len(poses.clock)).repeat(len(names)), np.tile(own, (len(poses.clock), 1))
@@ -65,6 +71,13 @@ def identify(
     if count > MAX_JOINTS:
         raise KinecueError(f"{path}: it has {count} joints, and the limit is {MAX_JOINTS}.")
     whole = given_layout(options.layout)
+    if count >= _TWO_HANDS and not (whole and len(whole.joints) == count and whole.name not in KNOWN):
+        from kinecue.core.skeletons.holistic import holistic_names
+
+        if own_names := (options.layout != NUMBERED) and holistic_names(names):
+            kept = [i for i, name in enumerate(own_names) if name]
+            layout = layout_from_names([own_names[i] for i in kept])
+            return Joints(layout, list(range(len(kept))), len(kept), kept=kept if len(kept) < count else None)
     if (bodies := bodies_in(names)) and not (whole and len(whole.joints) == count):
         joints = list(next(iter(bodies.values())))
         own = tuple((body, [places[joint] for joint in joints]) for body, places in bodies.items())
@@ -127,7 +140,9 @@ def are_pixels_and_scores(points: np.ndarray) -> bool:
 def fitting_sizes(length: int, options: ReadOptions) -> list[int]:
     """How many values a joint may have, for a flat pose of `length` values to be of the given or a known layout."""
     given = given_layout(options.layout)
-    counts = {len(given.joints)} if given else {len(get_layout(name).joints) for name in KNOWN}
+    counts = (
+        {len(given.joints)} if given else {len(get_layout(name).joints) for name, known in KNOWN.items() if known.dims}
+    )
     return [size for size in (3, 2, 4) if length / size in counts]
 
 

@@ -39,6 +39,7 @@ class ReadOptions:
         "NAME", "What unnamed joints are: kinect-v2, coco-17, ... or a .toml file. In video: mediapipe-hand."
     )
     columns: str | None = _option("MAP", "What a table's columns mean, as in time=Stamp,body=2,joints=5-79.")
+    sheet: str | None = _option("SHEET", "The sheet of a workbook that has several.")
     time_unit: str | None = _option("UNIT", "The unit of the time column: s, ms, us, ticks, ns, min, days or frames.")
     up: str | None = _option("AXIS", "The axis that points up: +y, -y, +z, ...")
     min_confidence: float | None = _option("NUMBER", "Treat joints with a lower confidence or state as missing.")
@@ -102,7 +103,7 @@ def _checked(name: str, value: Any) -> Any:
             return value.lower().rjust(2, "+")
         case "NAMES", _:
             return tuple(map(str, value if isinstance(value, list | tuple | set) else [value]))
-        case "BODY", _:
+        case "BODY" | "SHEET", _:
             return str(value)
         case ("FLAG", bool() | 0 | 1) | ("MAP", str()) | ("NAME", Layout()) | ("NAME" | "FILE", str() | os.PathLike()):
             return value

@@ -23,11 +23,12 @@ from kinecue.io.registry import is_recording
 from kinecue.io.text.cells import usual_spellings
 from kinecue.runtime.compass import UPS
 from kinecue.takes.discovery import find_recordings, find_takes
-from kinecue.takes.overlaps import without_overlaps
+from kinecue.takes.overlaps import warn_of_overlaps
 from kinecue.takes.pairing import Pairing
 from kinecue.takes.source import TakeSource
 
 Facts = dict[str, Any]
+_OVERLAPS = "Training trims these, unless their classes overlap again and again."
 
 
 def inspect(path: StrPath, options: ReadOptions = NOTHING_STATED, picture: StrPath | None = None) -> Facts:
@@ -95,8 +96,8 @@ def _units(poses: np.ndarray, recording: Recording) -> str | None:
     if not len(poses):
         return None
     size = float(median(extent(poses)[1]))
-    pictured = recording.dims == 2 or recording.layout.name.endswith(("mediapipe-pose", "mediapipe-hand"))
-    if pictured and size > 20:
+    pictured = recording.dims == 2 or "mediapipe" in recording.layout.name
+    if pictured and (size > 20 or (not size and np.nanmax(poses) > 20)):  # An animal may be one point.
         return "px"
     if pictured and (poses[..., :2] < 0).mean() < 0.05:
         return "picture sizes"
@@ -113,6 +114,7 @@ def _take(source: TakeSource, reading: Reading) -> Facts:
     if source.labels and "fps" in _unknown(reading):
         return {"labels": where}
     segments = source.take_of(reading).segments
+    warn_of_overlaps(segments, source.name, _OVERLAPS)
     return {
         "labels": where,
         "classes": _classes(each.label for each in segments),
@@ -128,7 +130,7 @@ def _labels(path: Path, options: ReadOptions) -> Facts:
     else:
         labels = in_seconds(labels, path, options)
         if len({(label.tier, label.recording) for label in labels}) == 1:
-            without_overlaps(labels)  # For its warning.
+            warn_of_overlaps((label.segment for label in labels), str(path), _OVERLAPS)
     return {
         "format": "labels",
         "unit": "frames" if unknown else "s",
@@ -137,7 +139,7 @@ def _labels(path: Path, options: ReadOptions) -> Facts:
         "recordings": list(dict.fromkeys(label.recording for label in labels if label.recording)),
         "segments": [
             {"label": label.name, "start": label.start, "end": label.end}
-            | {key: value for key in ("body", "tier", "recording") if (value := getattr(label, key))}
+            | {key: value for key in ("body", "partner", "tier", "recording") if (value := getattr(label, key))}
             for label in sorted(labels, key=lambda label: (label.start, label.end))
         ],
         "unknown": unknown,

@@ -110,7 +110,7 @@ def _all_labels(path: Path, options: ReadOptions) -> list[Segment]:
         names = dict.fromkeys(getattr(label, what) for label in labels)
         if len(names) > 1 and (what != "tier" or not options.tier):
             raise ask(path, f"it has labels of several {what}s.", "tier", names)
-    return [Segment(label.start, label.end, label.name, label.body) for label in labels]
+    return [label.segment for label in labels]
 
 
 def save_labels(segments: Sequence[Segment], file: Path, overwrite: bool, *, body: bool | None = None) -> None:

@@ -12,7 +12,7 @@ from kinecue.core.recording import Take
 from kinecue.io.labels.recording_names import folded
 from kinecue.io.options import NOTHING_STATED, ReadOptions
 from kinecue.io.registry import LABELS, format_of, is_recording
-from kinecue.io.text.files import listed, readable
+from kinecue.io.text.files import bare_stem, listed, readable
 
 if TYPE_CHECKING:
     from kinecue.takes.source import TakeSource
@@ -23,7 +23,7 @@ _SIDE_FILE = re.compile(
     r"|\.(toml|onnx|html|md|pfsx)$|^(thumbs\.db|desktop\.ini)$"
 )
 """What is no take, and need not be mentioned."""
-_LABELS_FILE = re.compile(r"\.labels\.\w+$|\.eaf$")
+_LABELS_FILE = re.compile(r"\.labels\.\w+(\.gz)?$|\.(eaf|textgrid|srt|vtt)$")
 
 
 def _each(paths: Paths) -> Iterator[Path]:
@@ -46,13 +46,13 @@ def _walk(path: Path, options: ReadOptions, passed: list[Path], above: frozenset
             yield from [path] if path.is_dir() or not (_SIDE_FILE.search(name) or _LABELS_FILE.search(name)) else []
             return
         children = sorted((child for child in path.iterdir() if not _SIDE_FILE.search(child.name.lower())), key=natural)
-    from kinecue.io.contents import holds_labels
+    from kinecue.io.contents import holds_labels, holds_something_else
 
     above |= {path.resolve()}  # A link may lead back up.
     for child in children:
         if child.is_dir():
             yield from _walk(child, options, passed, above) if child.resolve() not in above else ()
-        elif is_recording(child) and not holds_labels(child, options):
+        elif is_recording(child) and not (holds_labels(child, options) or holds_something_else(child, options)):
             yield child
         else:
             passed.append(child)
@@ -80,7 +80,7 @@ def find_recordings(paths: Paths, options: ReadOptions = NOTHING_STATED) -> list
     if passed:
         from kinecue.takes.pairing import labelled_name
 
-        names = {folded(name) for path in found for name in (path.stem, path.name)}
+        names = {folded(name) for path in found for name in (bare_stem(path), path.name)}
         labels = (file for file in passed if format_of(file, LABELS))
         known = {file for file in labels if labelled_name(file) in names or _LABELS_FILE.search(file.name.lower())}
         _mention([file for file in passed if file not in known], "no recording")
@@ -112,5 +112,7 @@ def find_takes(paths: Paths, split: str = "train", options: ReadOptions = NOTHIN
     return sources
 
 
-def load_takes(paths: Paths, split: str = "train", options: ReadOptions = NOTHING_STATED) -> list[Take]:
-    return [source.load() for source in find_takes(paths, split, options)]
+def load_takes(
+    paths: Paths, split: str = "train", options: ReadOptions = NOTHING_STATED, pairs: bool = False
+) -> list[Take]:
+    return [source.load(pairs) for source in find_takes(paths, split, options)]

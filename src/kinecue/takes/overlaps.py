@@ -9,7 +9,6 @@ from itertools import groupby
 from kinecue.core.errors import warn
 from kinecue.core.events import Segment
 from kinecue.core.recording import Take
-from kinecue.io.labels.label import Label
 
 # Two classes happen at once if their labels share this much of the shorter one, at least this often.
 MUCH, OFTEN = 0.4, 3
@@ -89,9 +88,3 @@ def _in_turn(segments: Iterable[Segment]) -> Iterator[Segment]:
                 running.pop()
             running.append(segment)
             now = segment.start
-
-
-def without_overlaps(labels: Sequence[Label]) -> None:
-    """The warning that `kinecue inspect` gives for a file of labels."""
-    if labels:
-        warn_of_overlaps((label.segment for label in labels), labels[0].place, "Training trims stray overlaps.")

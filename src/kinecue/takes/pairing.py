@@ -7,13 +7,14 @@ from pathlib import Path
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.events import BACKGROUND
-from kinecue.io.contents import has_label_column, holds_labels, text_fault
+from kinecue.io.contents import has_behaviour_columns, has_label_column, holds_labels, text_fault
 from kinecue.io.labels.reading import by_recording, labels_for
 from kinecue.io.labels.recording_names import folded, recording_key, stem
 from kinecue.io.options import ReadOptions
-from kinecue.io.registry import LABELS, format_of, is_spreadsheet
+from kinecue.io.registry import LABELS, format_of, is_recording
 from kinecue.io.text.cells import name_of
-from kinecue.io.text.files import listed, read_bytes
+from kinecue.io.text.files import bare_stem, listed, read_bytes
+from kinecue.io.text.table_file import CONTAINERS
 from kinecue.takes.benchmarks import benchmark_take
 from kinecue.takes.source import TakeSource
 from kinecue.takes.subjects import with_subjects
@@ -21,6 +22,8 @@ from kinecue.takes.subjects import with_subjects
 _ENDING = re.compile(r"[._ -](labels?|annotations?)(\.csv)?$")
 """Windows hides endings, so a name typed with its own often gets a second one."""
 _FOLDERS = ("labels", "label", "annotations")
+_SECOND_CHOICE = (*CONTAINERS, ".srt", ".vtt", ".textgrid", ".xml")
+"""A workbook often lies beside its export, and a transcript beside a video that has other labels."""
 
 
 class Pairing:
@@ -42,14 +45,14 @@ class Pairing:
         found = with_subjects([source for source in sources.values() if source])
         left = [path for path, source in sources.items() if not source]
         # Such a table may well have a label column.
-        faults = {path: fault for path in left if (fault := text_fault(path))}
+        faults = {path: fault for path in left if (fault := text_fault(path, self._options))}
         if required and not found:
             if faults:
                 raise KinecueError("\n".join(faults.values()))
             clips = len({path.parent for path in recordings}) > 1
             raise KinecueError(
                 f"{recordings[0]}: there are no labels for it, or for any other recording. Put label,start,end rows in "
-                f"{recordings[0].stem}.labels.csv, or give --labels FILE."
+                f"{bare_stem(recordings[0])}.labels.csv, or give --labels FILE."
                 + clips
                 * " If each folder holds clips of one class, add a folder `background` with clips of no action."
             )
@@ -89,11 +92,13 @@ class Pairing:
                     files = [at for at in files if labels_for(recording, by_recording(at, options.at(at)), at)]
                 if files:
                     return TakeSource(recording, _one_of(files, recording), options)
+            if index is self._by_name and has_behaviour_columns(recording, options):
+                return TakeSource(recording, recording, options)
             if index is self._by_name and has_label_column(recording, options):
                 return TakeSource(recording, None, options)
-        # Labels in a spreadsheet or in another encoding. Loading the take says how to mend them.
-        beside = (file for file in self._by_name(here).get(folded(recording.stem), []) if file != recording)
-        return next((TakeSource(recording, file, options) for file in beside if text_fault(file)), None)
+        # Labels in a damaged workbook or in another encoding. Loading the take says how to mend them.
+        beside = (file for file in self._by_name(here).get(folded(bare_stem(recording)), []) if file != recording)
+        return next((TakeSource(recording, file, options) for file in beside if text_fault(file, options)), None)
 
     def edited(self, source: TakeSource) -> TakeSource:
         """A benchmark's take, with the labels beside it if it has been given any."""
@@ -106,15 +111,17 @@ class Pairing:
         tables = {path.with_suffix("") for path in recordings if path.suffix.lower() == ".csv"}
         others = (path for path in recordings if path.name and path.suffix.lower() != ".csv")
         unlabelled = (path for path in others if not path.suffix or folded(path.name) not in self._by_name(path.parent))
-        copies = dict.fromkeys(path for path in unlabelled if path.with_suffix("") in tables)
-        if readable := [path for path in copies if not text_fault(path)]:
+        copies = dict.fromkeys(path for path in unlabelled if path.with_name(bare_stem(path)) in tables)
+        if readable := [path for path in copies if not text_fault(path, self._options)]:
             warn(f"{listed(map(str, readable))}: left out in favour of the CSV file of the same name.")
         return [path for path in recordings if path not in copies]
 
     def _name_index(self, folder: Path) -> dict[str, list[Path]]:
         index: dict[str, list[Path]] = {}
-        for file in sorted(filter(Path.is_file, folder.iterdir())) if folder.is_dir() else ():
-            if format_of(file, LABELS) or (is_spreadsheet(file) and _ENDING.search(file.stem.casefold())):
+        for file in (
+            sorted(filter(Path.is_file, folder.iterdir())) if folder.is_dir() and not is_recording(folder) else ()
+        ):
+            if format_of(file, LABELS) or (file.suffix.lower() == ".ods" and _ENDING.search(file.stem.casefold())):
                 index.setdefault(labelled_name(file), []).append(file)
         return index
 
@@ -131,13 +138,13 @@ class Pairing:
 
 
 def _is_labels_file(file: Path, options: ReadOptions) -> bool:
-    named = bool(_ENDING.search(file.stem.casefold()))
+    named = bool(_ENDING.search(bare_stem(file).casefold()))
     return bool(format_of(file, LABELS)) and (named or not file.stat().st_size or holds_labels(file, options))
 
 
 def labelled_name(file: Path) -> str:
     """The name of the recording that a file of labels is named after."""
-    return _ENDING.sub("", folded(file.stem))
+    return _ENDING.sub("", folded(bare_stem(file)))
 
 
 def _is_own(file: Path) -> bool:
@@ -146,6 +153,7 @@ def _is_own(file: Path) -> bool:
 
 def _one_of(files: list[Path], recording: Path) -> Path:
     """The studio saves its edits of any labels as `.labels.csv`. If the original has changed since, both may count."""
+    files = [file for file in files if file.suffix.lower() not in _SECOND_CHOICE] or files
     first, *others = sorted(files, key=lambda file: not _is_own(file))
     for other in others:
         if not _is_own(first) or other.stat().st_mtime_ns >= first.stat().st_mtime_ns:

@@ -28,7 +28,11 @@ def test_a_layout_has_its_trackers_order(name, count, index, joint):
 @pytest.mark.parametrize("name", KNOWN)
 def test_a_layout_is_connected_and_is_recognised_by_its_names(name):
     layout = get_layout(name)
-    assert len({child for _, child in layout.bones}) == len(layout.bones) >= len(layout.joints) - 2  # A face may float.
+    assert (
+        len({child for _, child in layout.bones})
+        == len(layout.bones)
+        >= len(layout.joints) - len(layout.part("face")) - 2
+    )  # A face may float.
     assert layout_from_names([joint.upper().replace("_", " ") for joint in layout.joints]) == layout
 
 

@@ -8,6 +8,8 @@ from kinecue.core.skeletons.layout import Layout
 
 SIDES = ("left", "right")
 FINGERS = ("thumb", "index", "middle", "ring", "pinky")
+FACE_POINTS = 478
+"""Of MediaPipe's face mesh. Without the irises it has 468."""
 
 # From the body's centre outwards. A joint hangs on the last one before it that the layout has, or as in _BRANCHES.
 _TRUNK = "spine_base spine_mid spine_chest spine_shoulder"
@@ -40,7 +42,7 @@ RIG = (
     "shoulder_*=clavicle_* arm_*=shoulder_* upper_arm_*=shoulder_* up_arm_*=shoulder_* fore_arm_*=elbow_* "
     "lower_arm_*=elbow_* hand_*=wrist_* up_leg_*=hip_* upper_leg_*=hip_* thigh_*=hip_* leg_*=knee_* lower_leg_*=knee_* "
     "shin_*=knee_* calf_*=knee_* foot_*=ankle_* toe_base_*=foot_* toe_*=foot_* ball_*=foot_* spine1=spine_chest "
-    "spine2=spine_shoulder"
+    "spine2=spine_shoulder u_arm_*=shoulder_* f_arm_*=elbow_* ab=spine_mid"
 )
 
 
@@ -58,6 +60,12 @@ def without_owner(names: Sequence[str]) -> Sequence[str]:
     """Motion capture puts the performer before each name, as in `Ada:LFHD`. Another performer has the same joints."""
     owners, _, bare = zip(*(name.rpartition(":") for name in names), strict=True) if names else ((), (), ())
     return bare if len(set(owners) - {""}) == 1 and len(set(bare) - {""}) == len(names) else names
+
+
+def hand_joints(side: str) -> tuple[str, ...]:
+    """A hand that is tracked beside a body or the other hand, in MediaPipe's order. It has a wrist of its own."""
+    knuckles = {finger: "cmc mcp ip tip" if finger == "thumb" else "mcp pip dip tip" for finger in FINGERS}
+    return (f"hand_wrist_{side}", *(f"{finger}_{at}_{side}" for finger in FINGERS for at in knuckles[finger].split()))
 
 
 def _sided(names: str) -> list[str]:
@@ -113,4 +121,12 @@ def connect(name: str, joints: Sequence[str]) -> Layout:
         for i, joint in enumerate(members):
             candidates = [*branches.get(joint, members[:i][-1:]), *members[:i][:1], *roots[part]]
             bones += [(parent, joint) for parent in candidates if parent in joints][:1]
+    for side in SIDES:
+        wrist, *knuckles = hand = hand_joints(side)
+        parts[f"hand_{side}"] = [joint for joint in hand if joint in joints]
+        for i, joint in enumerate(knuckles):
+            inner = [*knuckles[i - i % 4 : i][::-1], wrist, f"wrist_{side}"]
+            bones += [(parent, joint) for parent in inner if parent in joints and joint in joints][:1]
+        bones += [(f"wrist_{side}", wrist)] * ({f"wrist_{side}", wrist} <= set(joints))
+    parts["face"] = [joint for joint in joints if joint.startswith("face_") and joint[5:].isdecimal()]
     return Layout(name, tuple(joints), tuple(bones), tuple((part, tuple(m)) for part, m in parts.items() if m))

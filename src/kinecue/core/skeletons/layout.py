@@ -21,7 +21,8 @@ class Layout:
     """`(parent, child)` pairs that form a tree, or several. Empty where only the names are known."""
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """`(part, joints)`, each from the body's centre outwards. A body has `trunk` (pelvis to neck), `head`, `arm_left`,
-    `arm_right`, `leg_left` and `leg_right`. A hand has its wrist or palm as `trunk`, and a part per finger."""
+    `arm_right`, `leg_left` and `leg_right`. A hand has its wrist or palm as `trunk`, and a part per finger. MediaPipe
+    Holistic adds `hand_left`, `hand_right` and `face` to a body, and the points of that face have no bones."""
 
     def part(self, name: str) -> tuple[str, ...]:
         """The joints of a part; none if the layout has no such part."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.files import StrPath
-from kinecue.core.skeletons.anatomy import RIG, SIDES, connect, snake, squash, standard_name, without_owner
+from kinecue.core.skeletons.anatomy import RIG, SIDES, connect, hand_joints, snake, squash, standard_name, without_owner
 from kinecue.core.skeletons.layout import Layout
 
 
@@ -15,6 +15,7 @@ class Known(NamedTuple):
     joints: str
     """In the tracker's order. `a,b:c,d` stands for `a_c a_d b_c b_d`."""
     dims: tuple[int, ...]
+    """Those in which its count of unnamed joints points to it. None do where projects differ in the joints' order."""
     up: str | None
     """Where up usually is in this tracker's output."""
     synonyms: str = ""
@@ -27,6 +28,12 @@ _KINECT_LIMBS = (
 _AZURE_ARM = "clavicle,shoulder,elbow,wrist,hand,hand_tip,thumb"
 _COCO = "nose eye,ear,shoulder,elbow,wrist,hip,knee,ankle:left,right"
 _OPENPOSE_FEET = "foot,small_toe,heel:left foot,small_toe,heel:right"
+_MEDIAPIPE_POSE = (
+    "nose eye_inner,eye,eye_outer:left eye_inner,eye,eye_outer:right "
+    "ear,mouth,shoulder,elbow,wrist,pinky,index,thumb,hip,knee,ankle,heel,foot:left,right"
+)
+_FACE = "face:" + ",".join(map(str, range(468)))
+_HANDS = " ".join(joint for side in SIDES for joint in hand_joints(side))
 KNOWN = {
     "kinect-v2": Known(
         f"spine_base spine_mid neck head {_KINECT_LIMBS} spine_shoulder hand_tip,thumb:left hand_tip,thumb:right",
@@ -40,12 +47,10 @@ KNOWN = {
         (3,),
         "-y",
     ),
-    "mediapipe-pose": Known(
-        "nose eye_inner,eye,eye_outer:left eye_inner,eye,eye_outer:right "
-        "ear,mouth,shoulder,elbow,wrist,pinky,index,thumb,hip,knee,ankle,heel,foot:left,right",
-        (2, 3),
-        "-y",
-    ),
+    "mediapipe-pose": Known(_MEDIAPIPE_POSE, (2, 3), "-y"),
+    "mediapipe-holistic": Known(f"{_MEDIAPIPE_POSE} {_FACE} {_HANDS}", (), "-y"),
+    "mediapipe-pose-face": Known(f"{_MEDIAPIPE_POSE} {_FACE}", (), "-y"),
+    "mediapipe-pose-hands": Known(f"{_MEDIAPIPE_POSE} {_HANDS}", (), "-y"),
     "mediapipe-hand": Known("wrist thumb:cmc,mcp,ip,tip index,middle,ring,pinky:mcp,pip,dip,tip", (2, 3), "-y"),
     "leap-hand": Known("palm thumb:a,b,end index,middle,ring,pinky:a,b,c,end", (3,), None),
     "coco-17": Known(_COCO, (2, 3), "-y"),
@@ -79,6 +84,7 @@ _OTHER_NAMES = {
     "ntu": "kinect-v2",
     "azure": "azure-kinect",
     "mediapipe": "mediapipe-pose",
+    "holistic": "mediapipe-holistic",
     "blazepose": "mediapipe-pose",
     "mediapipehands": "mediapipe-hand",
     "coco": "coco-17",
@@ -128,7 +134,7 @@ def layout_from_names(names: Sequence[str]) -> Layout:
     names = without_owner(names)
     for name, known in KNOWN.items():
         if len(_joints(name)) == len(names):
-            found = [standard_name(joint, known.synonyms) or "" for joint in names]
+            found = [standard_name(joint, known.synonyms) or snake(joint) for joint in names]
             if set(found) == set(_joints(name)):
                 return connect(name if tuple(found) == _joints(name) else f"{name}, reordered", found)
     is_rig = any(standard_name(name, RIG) in ("elbow_left", "elbow_right") for name in names)
@@ -141,7 +147,7 @@ def layout_from_names(names: Sequence[str]) -> Layout:
 
 
 def select_joints(layout: Layout, spec: str) -> Layout:
-    """Part of a layout: `upper-body`, `lower-body`, or a list of joints and parts such as `head,arm_left,hip_left`."""
+    """Part of a layout: `upper-body`, `lower-body`, `no-face`, or joints and parts such as `head,arm_left,hip_left`."""
     legs = [joint for side in SIDES for joint in layout.part(f"leg_{side}")]
     groups = {squash(part): list(members) for part, members in layout.parts}
     if legs:
@@ -149,6 +155,7 @@ def select_joints(layout: Layout, spec: str) -> Layout:
         groups["lowerbody"] = [*layout.part("trunk")[:1], *legs]
     elif layout.part("arm_left") or layout.part("arm_right"):
         groups["upperbody"] = list(layout.joints)
+    groups["noface"] = [joint for joint in layout.joints if joint not in layout.part("face")]
     groups |= {squash(joint): [joint] for joint in layout.joints}
     chosen = []
     for word in filter(str.strip, spec.split(",")):

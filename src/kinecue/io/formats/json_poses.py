@@ -11,12 +11,12 @@ import numpy as np
 from kinecue.core.errors import KinecueError
 from kinecue.core.questions import ask
 from kinecue.io.clock import Pace, pace
+from kinecue.io.folders import one_video
 from kinecue.io.formats.json_joints import Joints
 from kinecue.io.formats.json_walk import Pose, Walker, Where
 from kinecue.io.joints import MEDIAPIPE, fitting_sizes, identify, split_values
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
-from kinecue.io.registry import frame_files
 from kinecue.io.text.cells import body_of, clock_seconds, is_clock, name_of, usual_spellings
 from kinecue.io.text.json_files import load_json, without_collection
 from kinecue.io.text.rows import column_map
@@ -34,10 +34,8 @@ def read(path: Path, options: ReadOptions) -> Poses:
 
 def read_folder(path: Path, options: ReadOptions) -> Poses:
     """A file for each frame, as OpenPose writes."""
-    walker, files = Walker(path), frame_files(path)
-    if len(names := sorted({name for name, _, _ in files})) > 1:
-        raise KinecueError(f"{path}: it holds frames of both {names[0]!r} and {names[1]!r}. Give each a folder.")
-    for _, frame, file in files:
+    walker = Walker(path)
+    for frame, file in one_video(path, ".json"):
         walker.path, before = file, len(walker.poses)
         walker.walk(load_json(file), Where(frame, frame))
         if len(walker.poses) == before:

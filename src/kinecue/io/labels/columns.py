@@ -25,6 +25,7 @@ _NAMES = {
         "(event|action|trial)?type",
     ),
     "body": ("body(id)?|trackid",),
+    "partner": ("partner(id)?",),
     "tier": ("tier(name)?|subject",),
     "recording": ("observationid", "(recording|take|video|file|clip)(id|name|path)?"),
     "shift": ("shift",),
@@ -57,6 +58,11 @@ def _matches(names: list[str]) -> dict[str, list[int]]:
         role: [i for pattern in patterns for i, key in enumerate(keys) if re.fullmatch(pattern, key)]
         for role, patterns in _NAMES.items()
     }
+
+
+def names_a_role(name: str, roles: tuple[str, ...]) -> bool:
+    found = _matches([name])
+    return any(found[role] for role in roles)
 
 
 def find_header(rows: list[Row]) -> int | None:

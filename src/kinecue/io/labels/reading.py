@@ -1,12 +1,12 @@
 """Reading labels of any format: those of the chosen tiers and recording, each name in one spelling."""
 
-import math
 from pathlib import Path
 from typing import Any
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.events import BACKGROUND, Segment
 from kinecue.core.files import StrPath
+from kinecue.io.labels.bad_rows import checked
 from kinecue.io.labels.label import Label
 from kinecue.io.labels.recording_names import folded, own_names, recording_key, stem
 from kinecue.io.labels.timing import in_seconds
@@ -24,7 +24,7 @@ def read_labels(path: StrPath, **options: Any) -> list[Segment]:
     """The labels in a file, by start, as they stand: with overlaps and instants, from every tier by default."""
     given = ReadOptions.of(**options).at(Path(path))
     labels = in_seconds(without_background(load_labels(Path(path), given), given), Path(path), given)
-    return sorted(Segment(label.start, label.end, label.name, label.body) for label in labels)
+    return sorted(label.segment for label in labels)
 
 
 def load_labels(path: Path, options: ReadOptions, recording: Path | None = None) -> list[Label]:
@@ -43,13 +43,14 @@ def load_labels(path: Path, options: ReadOptions, recording: Path | None = None)
             f"{path}: it has labels for {listed(groups)}, but not for {recording.stem}. Rename the recording, or "
             "choose with --tier."
         )
+    checked([label for label in labels if not label.tier])
     tiers = dict.fromkeys(label.tier for label in labels if label.tier)
     wanted = {name for name in wanted if stem(name) not in chosen or name in map(folded, tiers)}
     if wanted and tiers:
         labels = [label for label in labels if folded(label.tier) in wanted]
         if not labels:
             raise KinecueError(f"{path}: it has no labels on tier {listed(options.tier)}. It has {listed(tiers, 60)}.")
-    return labels
+    return checked(labels)
 
 
 def labels_for(recording: Path, groups: dict[str, list[Label]], path: Path) -> list[Label]:
@@ -66,12 +67,8 @@ def by_recording(path: Path, options: ReadOptions) -> dict[str, list[Label]]:
         return remembered
     groups: dict[str, list[Label]] = {}
     with without_collection():
-        labels = respelled(list(reader_of(path, LABELS, options.input_format)(path, options)))
+        labels = respelled(list(reader_of(path, LABELS, options)(path, options)))
     for label in labels:
-        if not (math.isfinite(label.start) and math.isfinite(label.end) and label.start <= label.end):
-            raise KinecueError(
-                f"{label.place}: {label.name!r} runs from {label.start:g} to {label.end:g}. It ends before it starts."
-            )
         groups.setdefault(label.recording and stem(label.recording), []).append(label)
     if len(groups) > 1:
         _LAST_SHARED.clear()

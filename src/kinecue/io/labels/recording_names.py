@@ -18,13 +18,13 @@ def folded(name: str) -> str:
 
 def stem(name: str) -> str:
     """A recording's name without its folder, ending and case, so that a video's labels fit its poses."""
-    return re.sub(r"\.(?=\w*[a-z])\w{2,8}$", "", re.split(r"[/\\]", folded(name))[-1])
+    return re.sub(r"\.(?=\w*[a-z])\w{2,8}(\.gz)?$", "", re.split(r"[/\\]", folded(name))[-1])
 
 
 def recording_key(recording: Path, stems: Container[str]) -> str:
     """The stem under which a recording would be listed."""
     whole = folded(recording.name)
-    return whole if whole in stems else stem(whole)
+    return next((name for name in (whole, whole.removesuffix(".gz")) if name in stems), stem(whole))
 
 
 def own_names(recording: Path, names: Iterable[str], file: Path) -> list[str]:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from kinecue.core.errors import KinecueError, warn
 from kinecue.core.questions import ask
+from kinecue.io.labels import one_hot
+from kinecue.io.labels.bad_rows import bad_row
 from kinecue.io.labels.columns import Columns, find_columns, find_header
 from kinecue.io.labels.label import Label
 from kinecue.io.labels.timing import from_minutes_and_seconds
@@ -23,16 +25,19 @@ from kinecue.io.text.cells import (
     number,
     spelling,
 )
-from kinecue.io.text.files import decode, read_bytes
-from kinecue.io.text.rows import Row, split_table, too_wide, unix_lines, used_width
+from kinecue.io.text.files import decode
+from kinecue.io.text.rows import Row, column_map, split_table, too_wide, used_width
+from kinecue.io.text.table_file import TableFile
 
 _LONGEST_FRAME = 0.15
 """Seconds. Instants that follow each other this closely are frames, and no separate actions."""
 
 
 def read(path: Path, options: ReadOptions) -> list[Label]:
-    text = decode(unix_lines(read_bytes(path)), path)
+    text = decode(TableFile(path, options.sheet).content(), path)
     separator, rows, _ = split_table(text, path, find_header)
+    if "start" not in column_map(options.columns) and (header := one_hot.find_header(rows)) is not None:
+        return one_hot.from_rows(rows, header, separator, path, options)
     if options.label_offset is None and (media := re.search(r'(?m)^"?#file:.*\boffset: *([1-9]\d*)', text)):
         problem = "its video has an offset, and ELAN may or may not have added it in this export."
         raise ask(path, problem, "label_offset", ["0", f"{int(media[1][:15]) / 1000:g}"], 0)
@@ -49,22 +54,38 @@ def from_rows(rows: list[Row], separator: str, path: Path, options: ReadOptions,
     shift, (columns, rows) = next(shifts, ""), find_columns(rows, separator, path, options)
     times = [column for role in ("start", "end", "duration") if (column := columns.roles.get(role)) is not None]
     mark = decimal_mark((cells[i] for _, cells in rows for i in times if i < len(cells)), separator)
-    labels = []
+    labels, faults = [], []
     for line, cells in rows:
         place = f"{path}, {row_word} {line}"
-        if used_width(cells) > columns.width:
-            raise too_wide(place, cells, columns.width, separator)
-        if len(cells) < columns.least:
-            raise KinecueError(
-                f"{place}: the row has {len(cells)} of {columns.width} cells. It is cut short or no label."
-            )
-        labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, shift, place, options)
+        try:
+            if used_width(cells) > columns.width:
+                raise too_wide(place, cells, columns.width, separator)
+            if len(cells) < columns.least:
+                raise KinecueError(
+                    f"{place}: the row has {len(cells)} of {columns.width} cells. It is cut short or no label."
+                )
+            labels += _labels(cells + [""] * (columns.width - len(cells)), columns, mark, shift, place, options)
+        except KinecueError as error:
+            faults.append((error, cells))
+    bad = _with_owners(faults, columns, {label.recording for label, _ in labels})
     if labels and _is_total(*(label for label, _ in reversed(labels))):
         warn(f"{labels.pop()[0].place}: this row adds up the others, and is left out.")
     if "status" in columns.roles:
-        return list(_paired(labels))
+        return [*bad, *_paired(labels)]
     plain = [label for label, _ in labels]
-    return plain if {"end", "duration"} & set(columns.roles) else _runs(plain)
+    return bad + (plain if {"end", "duration"} & set(columns.roles) else _runs(plain))
+
+
+def _with_owners(faults: list[tuple[KinecueError, list[str]]], columns: Columns, known: set[str]) -> list[Label]:
+    """Each bad row, for its own recording. One that may be any recording's stops them all."""
+    bad, column = [], columns.roles.get("recording")
+    for error, cells in faults:
+        recording = name_of(cells[column]) if column is not None and column < len(cells) else ""
+        in_place = used_width(cells) <= columns.width <= len(cells) or (column == 0 and len(cells) > 1)
+        if not recording or not (in_place or recording in known):
+            raise error
+        bad.append(bad_row(error, recording=recording))
+    return bad
 
 
 def _runs(instants: list[Label]) -> list[Label]:
@@ -77,7 +98,7 @@ def _runs(instants: list[Label]) -> list[Label]:
     for label in instants:
         # A frame number stands for the whole of its frame, and a time for its beginning.
         length = 0 if label.in_frames else step
-        i = latest.get(key := (label.body, label.tier, label.recording))
+        i = latest.get(key := (label.body, label.partner, label.tier, label.recording))
         if i is not None and 0 < label.start - (runs[i].end - length) <= 1.5 * step:
             if runs[i].name == label.name:
                 runs[i] = runs[i]._replace(end=label.start + length)
@@ -130,6 +151,7 @@ def _labels(
     is_bare = unit is None and is_number(said["start"]) and not {"status", "shift"} & set(columns.roles)
     tier, recording = (name_of(said.get(role, "")) for role in ("tier", "recording"))
     label = Label(start, end, "", place, in_frames, body_of(said.get("body", "")), tier, recording, is_bare=is_bare)
+    label = label._replace(partner=body_of(said.get("partner", "")))
     if columns.tiers:
         named = ((tier, name_of(cells[column])) for tier, column in columns.tiers)
         return [(label._replace(name=name, tier=tier), "") for tier, name in named if name]
@@ -143,7 +165,7 @@ def _paired(events: list[tuple[Label, str]]) -> Iterator[Label]:
     """BORIS gives a behaviour's START and STOP a row each."""
     running: dict[tuple[str, ...], Label] = {}
     for label, status in events:
-        key = spelling(label.name), spelling(label.tier), label.body, label.recording
+        key = spelling(label.name), spelling(label.tier), label.body, label.partner, label.recording
         if status == "point":
             yield label
         elif status == "start" and key not in running:
@@ -151,8 +173,8 @@ def _paired(events: list[tuple[Label, str]]) -> Iterator[Label]:
         elif status in ("stop", "end") and key in running:
             yield running.pop(key)._replace(end=label.start)
         else:
-            raise KinecueError(
-                f"{label.place}: {label.name!r} has {status.upper()!r} here. START and STOP must alternate."
-            )
+            problem = f"{label.name!r} has {status.upper()!r} here. START and STOP must alternate."
+            yield bad_row(f"{label.place}: {problem}", recording=label.recording)
     for label in running.values():
-        raise KinecueError(f"{label.place}: {label.name!r} starts and never stops. The file is cut short.")
+        problem = f"{label.name!r} starts and never stops. The file is cut short."
+        yield bad_row(f"{label.place}: {problem}", recording=label.recording)

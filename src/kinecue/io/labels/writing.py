@@ -27,7 +27,7 @@ def write_elan(segments: Iterable[Segment], path: StrPath) -> None:
     """Save labels or detections as an ELAN file, with a tier for each body. Times are rounded to milliseconds."""
     from pympi import Eaf
 
-    from kinecue.io.labels.elan import OWN_TIER
+    from kinecue.io.labels.tools.elan import OWN_TIER
 
     document = Eaf(author="Kinecue")
     document.remove_tier("default")

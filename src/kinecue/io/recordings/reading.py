@@ -52,7 +52,7 @@ def complete(reading: Reading) -> Reading:
 def readings(path: Path, options: ReadOptions, whole: bool) -> Iterator[Reading]:
     assembler, options = None, options.at(path)
     with readable(path):
-        parsed = reader_of(path, RECORDINGS, options.input_format)(path, options)
+        parsed = reader_of(path, RECORDINGS, options)(path, options)
         parts = (part for part in ([parsed] if isinstance(parsed, Poses) else parsed) if len(part.clock))
         for poses in _joined(list(parts)) if whole else _whole_frames(parts):
             assembler = assembler or Assembler(path, poses, options)

@@ -12,7 +12,6 @@ from kinecue.io.options import ReadOptions
 from kinecue.io.tables.coordinates import Point, find_points, main_set
 from kinecue.io.tables.header import JOINT_COLUMN, Shape
 from kinecue.io.text.cells import is_clock, is_missing, is_number, plain_number, words
-from kinecue.io.text.files import listed
 from kinecue.io.text.rows import column_map, find_column
 
 ROLES = ("time", "frame", "body", "label", "joint")
@@ -32,7 +31,8 @@ class Plan(NamedTuple):
     axes: str
     """`xy` or `xyz`, and `c` after them if there are confidences."""
     roles: dict[str, int]
-    """The columns of those `ROLES` that the table has."""
+    """The columns of those `ROLES` that the table has, and of the `part` that a long table's joint is numbered in."""
+    is_long: bool = False
 
     @property
     def dims(self) -> int:
@@ -84,8 +84,8 @@ def make_plan(shape: Shape, path: Path, options: ReadOptions) -> Plan:
     if len(points) > 1:
         roles.pop("joint", None)
     elif "joint" not in given:
-        roles = _long_roles(shape, roles, path)
-    return Plan(points, axes + "c" * all("c" in point.columns for point in points), roles)
+        roles = _long_roles(shape, roles)
+    return Plan(points, axes + "c" * all("c" in point.columns for point in points), roles, len(points) == 1)
 
 
 def _check(points: list[Point], axes: str, shape: Shape, path: Path) -> None:
@@ -157,7 +157,7 @@ def _rises(shape: Shape, column: int) -> bool:
     return times == sorted(times) and times[0] < times[-1]
 
 
-def _long_roles(shape: Shape, roles: dict[str, int], path: Path) -> dict[str, int]:
+def _long_roles(shape: Shape, roles: dict[str, int]) -> dict[str, int]:
     """The joint's column changes with every row, and its cells are names or numbers."""
 
     def changes(column: int) -> bool:
@@ -170,8 +170,8 @@ def _long_roles(shape: Shape, roles: dict[str, int], path: Path) -> dict[str, in
     roles = {role: column for role, column in roles.items() if column != joint}
     for i, name in enumerate(shape.names):
         kinds = sorted(set(_values(shape, i))) if _KIND_COLUMN.fullmatch(squash(name)) and not changes(i) else []
-        if len(kinds) > 1 and i not in roles.values() and any(re.search("(?i)pose|face|world", kind) for kind in kinds):
-            raise KinecueError(f"{path}: its column {name!r} mixes {listed(kinds)}. Save each in a file of its own.")
+        if i not in roles.values() and any(re.search("(?i)pose|face|world|body|hand", kind) for kind in kinds):
+            roles.setdefault("part", i)
     if joint is None or max(map(len, _values(shape, joint)), default=99) > 60:
         return roles
     return roles | {"joint": joint}

@@ -39,7 +39,8 @@ def _parse(name: str) -> tuple[tuple[str, ...], str, bool]:
     for cut in (2, 1):
         if len(parts) >= cut and _CONFIDENCE.fullmatch("".join(parts[-cut:])):
             return parts[:-cut], "c", True
-    if len(parts) == 2 and parts[1].isdecimal() and _CONFIDENCE.fullmatch(parts[0]):
+    is_first = (len(parts) == 2 and parts[1].isdecimal()) or parts[:1] == ("visibility",)
+    if is_first and _CONFIDENCE.fullmatch(parts[0]):
         return parts[1:], "c", True
     if parts and (glued := _GLUED.fullmatch(parts[-1])) and _CONFIDENCE.fullmatch(glued[2]):
         return (*parts[:-1], glued[1]), "c", True

@@ -12,7 +12,8 @@ from kinecue.core.skeletons.anatomy import standard_name, without_owner
 from kinecue.io.joints import are_pixels_and_scores
 from kinecue.io.tables.coordinates import Point, find_points
 from kinecue.io.text.cells import count_numbers, decimal_mark, is_missing, is_number, plain_number, unpack, words
-from kinecue.io.text.rows import COMMAS_TWICE, Row, find_separator, head, split_rows, too_wide, used_width
+from kinecue.io.text.rows import COMMAS_TWICE, Row, find_separator, split_rows, too_wide, used_width
+from kinecue.io.text.table_file import TableFile
 
 JOINT_COLUMN = re.compile(
     "(joint|landmark|lm|keypoint|kp|marker|bodypart|part|point|bone|node)s?(name|id|idx|index|type|no|num|number)?"
@@ -20,6 +21,7 @@ JOINT_COLUMN = re.compile(
 
 
 class Shape(NamedTuple):
+    table: TableFile
     separator: str
     mark: str
     """The decimal mark."""
@@ -35,6 +37,8 @@ class Shape(NamedTuple):
     """Where a row holds the last columns again for every joint: how many they are."""
     above: tuple[str, ...] = ()
     """The cells of the line above the rows, which may name joints without standing over their columns."""
+    last_line: int | None = None
+    """Where the rows end, if that is before the file does."""
 
     def regular(self, cells: list[str], place: str) -> list[list[str]]:
         """A row as rows with a value in each cell."""
@@ -58,8 +62,8 @@ def find_header(rows: list[Row]) -> int | None:
     return next((i for i, cells in worded if re.search("[yY]", "".join(cells)) and find_points(cells)[0]), None)
 
 
-def find_shape(path: Path) -> Shape:
-    text = head(path)
+def find_shape(table: TableFile) -> Shape:
+    path, text = table.path, table.head()
     separator = find_separator(text)
     rows = list(split_rows(text, separator, path))
     if not rows:
@@ -80,12 +84,18 @@ def find_shape(path: Path) -> Shape:
     names, repeat = _unfolded(names, used_width(widest[1]))
     if not repeat:
         names = _unpacked(_fitted(names, rows, widest, packed, separator, path), packed, cells=widest[1])
-    shape = Shape(separator, ".", names, rows[0][0], [], packed, repeat, above)
+    shape = Shape(table, separator, ".", names, rows[0][0], [], packed, repeat, above)
     if packed or repeat:
         rows = [(line, row) for line, cells in rows for row in shape.regular(cells, f"{path}, line {line}")]
+    return shape_of(table, separator, names, rows)._replace(packed=packed, repeat=repeat, above=above)
+
+
+def shape_of(table: TableFile, separator: str, names: list[str], rows: list[Row]) -> Shape:
+    """Of a table whose columns are known. `rows` are its first rows of values."""
     sample = [(line, (cells + [""] * len(names))[: len(names)]) for line, cells in rows]
     fullest = sorted((cells for _, cells in sample), key=lambda cells: cells.count(""))[: 2 + 600 // len(names)]
-    return shape._replace(sample=sample, mark=decimal_mark((cell for cells in fullest for cell in cells), separator))
+    mark = decimal_mark((cell for cells in fullest for cell in cells), separator)
+    return Shape(table, separator, mark, names, rows[0][0], sample, {})
 
 
 def _above_numbers(rows: list[Row]) -> tuple[int | None, int]:

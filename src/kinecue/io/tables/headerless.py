@@ -82,7 +82,8 @@ def _readings(
         most_lead -= 1
     margins = [(lead, end) for lead in range(least_lead, most_lead + 1) for end in range(1 + int(whole[-1]))]
     layouts = [given] if (given := given_layout(options.layout)) else [get_layout(name) for name in KNOWN]
-    sizes = {(len(each.joints), dims) for each in layouts for dims in getattr(KNOWN.get(each.name), "dims", (2, 3))}
+    usual_dims = {name: known.dims for name, known in KNOWN.items() if known.dims or not given}
+    sizes = {(len(each.joints), dims) for each in layouts for dims in usual_dims.get(each.name, (2, 3))}
     sizes |= {(named, 2), (named, 3)} if named > 1 else set()
     readings = []
     for lead, end in [(0, 0)] if "joints" in chosen else margins:

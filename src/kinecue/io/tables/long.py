@@ -1,18 +1,36 @@
 """From a row for each joint to a row for each pose."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from kinecue.core.errors import KinecueError
 from kinecue.core.questions import ask
+from kinecue.core.skeletons.holistic import holistic_names
 from kinecue.core.skeletons.layouts import given_layout
 from kinecue.io.joints import MAX_JOINTS
 from kinecue.io.options import ReadOptions
 from kinecue.io.tables.parser import Block
+from kinecue.io.text.files import listed
 
 _MOST_IN_TURN = 150
 _MOST_EMPTY = 200
+
+
+def with_parts(rows: Block, words: dict[str, list[str]], path: Path) -> tuple[Block, list[str]]:
+    """The rows, and the joints' names. Holistic's tables number the joints of the pose, face and hands each from 0."""
+    parts, joints = words.get("part", []), words.get("joint", [])
+    if len(parts) < 2 or not any(re.search("(?i)pose|face|world|body", part) for part in parts):
+        return rows, joints  # Left and right hands alone are two bodies.
+    if joints:
+        pairs, codes = np.unique(rows.roles["part"] * np.int64(len(joints)) + rows.roles["joint"], return_inverse=True)
+        names = [f"{parts[pair // len(joints)]} {joints[pair % len(joints)]}" for pair in pairs[:MAX_JOINTS].tolist()]
+        if len(pairs) <= MAX_JOINTS and holistic_names(names):
+            return rows._replace(roles=rows.roles | {"joint": codes}), names
+    if not any(re.search("(?i)pose|face|world", part) for part in parts):
+        return rows, joints
+    raise KinecueError(f"{path}: its rows mix {listed(sorted(parts))}. Save each in a file of its own.")
 
 
 def pivot(rows: Block, path: Path, options: ReadOptions) -> tuple[Block, bool]:

@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, repeat
 from operator import itemgetter
-from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -40,9 +39,10 @@ class _Codes(dict[str, int]):
 
 
 class Parser:
-    def __init__(self, path: Path, shape: Shape, plan: Plan, ragged: bool) -> None:
+    def __init__(self, file: IO[bytes], shape: Shape, plan: Plan, ragged: bool) -> None:
         """`ragged`: the format lets a row end early when its last joints are missing."""
-        self._path, self._shape, self._plan, self._ragged = path, shape, plan, ragged
+        self._path, self._shape, self._plan, self._ragged = shape.table.path, shape, plan, ragged
+        self._file, self._size = file, file.seek(0, 2)
         self._clocks = {role: column for role, column in plan.roles.items() if role in ("time", "frame")}
         self._texts = {role: column for role, column in plan.roles.items() if role not in self._clocks}
         self.words = {role: _Codes() for role in self._texts}
@@ -52,7 +52,7 @@ class Parser:
     def blocks(self) -> Iterator[Block]:
         shape, line = self._shape, self._shape.first_line
         regular = not (shape.packed or shape.repeat or shape.separator == " ")
-        large = regular and self._path.stat().st_size > SMALL_BYTES
+        large = regular and self._size > SMALL_BYTES
         for data, parsed in self._ahead() if large else zip(self._whole_lines(), repeat(None)):
             if parsed is None:
                 yield (regular and not large and self._with_numpy(data, line)) or self._with_csv(data, line)
@@ -72,40 +72,43 @@ class Parser:
 
     def in_order(self) -> bool:
         """Whether time rises over lines from all through the file. It does not where one body follows another."""
-        size, clocks = self._path.stat().st_size, []
-        if size <= BLOCK_BYTES or "body" not in self._texts or not self._clocks:
+        file, clocks = self._file, []
+        if self._size <= BLOCK_BYTES or "body" not in self._texts or not self._clocks:
             return True
-        with self._path.open("rb") as file:
-            for start in np.linspace(0, size, 66, dtype=int)[1:-1].tolist():
-                file.seek(start)
-                file.readline(MAX_LINE_BYTES)
-                with suppress(KinecueError):  # A fault is reported when its turn comes, with its line.
-                    block = self._with_csv(unix_lines(file.readline(2**16)), 1)
-                    clocks += block.roles[next(iter(self._clocks))][:1].tolist()
+        for start in np.linspace(0, self._size, 66, dtype=int)[1:-1].tolist():
+            file.seek(start)
+            file.readline(MAX_LINE_BYTES)
+            with suppress(KinecueError):  # A fault is reported when its turn comes, with its line.
+                block = self._with_csv(unix_lines(file.readline(2**16)), 1)
+                clocks += block.roles[next(iter(self._clocks))][:1].tolist()
         return clocks == sorted(clocks)
 
     def _whole_lines(self) -> Iterator[bytes]:
-        """The file from its first row on, cut at line ends."""
-        above = self._shape.first_line - 1
-        with self._path.open("rb") as file:
-            while True:
-                start = file.tell()
-                file.seek(BLOCK_BYTES, 1)
-                rest = file.readline(MAX_LINE_BYTES)
-                # A full read means that the lines end in a bare carriage return, if at all.
-                length = rest.find(b"\r") + 1 if len(rest) == MAX_LINE_BYTES else len(rest)
-                if rest and not length:
-                    raise KinecueError(f"{self._path}: a line is longer than 1 MiB. The file is damaged.")
-                file.seek(start)
-                if not (data := file.read(BLOCK_BYTES + length)):
-                    return
-                for _ in range(8):  # A quoted cell may hold line ends.
-                    if not _open_quote(data):
-                        break
-                    data += file.readline(MAX_LINE_BYTES)
-                *skipped, data = unix_lines(data).split(b"\n", above)
-                above -= len(skipped)
-                yield data
+        """The file from its first row to its last, cut at line ends."""
+        file, start, above, last_line = self._file, 0, self._shape.first_line - 1, self._shape.last_line
+        left = None if last_line is None else last_line - above
+        while left is None or left > 0:
+            file.seek(start + BLOCK_BYTES)
+            rest = file.readline(MAX_LINE_BYTES)
+            # A full read means that the lines end in a bare carriage return, if at all.
+            length = rest.find(b"\r") + 1 if len(rest) == MAX_LINE_BYTES else len(rest)
+            if rest and not length:
+                raise KinecueError(f"{self._path}: a line is longer than 1 MiB. The file is damaged.")
+            file.seek(start)
+            if not (data := file.read(BLOCK_BYTES + length)):
+                return
+            for _ in range(8):  # A quoted cell may hold line ends.
+                if not _open_quote(data):
+                    break
+                data += file.readline(MAX_LINE_BYTES)
+            start = file.tell()
+            *skipped, data = unix_lines(data).split(b"\n", above)
+            above -= len(skipped)
+            if left is not None:
+                *rows, after = data.split(b"\n", left)
+                left -= len(rows)
+                data = data if left else data[: len(data) - len(after)]
+            yield data
 
     def _with_polars(self, data: bytes) -> Parsed | None:
         """The values, clocks and texts, unless anything is irregular."""

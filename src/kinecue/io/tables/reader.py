@@ -22,23 +22,35 @@ from kinecue.io.tables.header import Shape, find_shape
 from kinecue.io.tables.parser import Block, Parser
 from kinecue.io.text.cells import body_of, name_of, usual_spellings
 from kinecue.io.text.files import listed
+from kinecue.io.text.table_file import TableFile
 
 _DAY = 86400
 
 
 def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[Poses]:
-    shape = find_shape(path)
-    plan = make_plan(shape, path, options)
-    parser = Parser(path, shape, plan, ragged)
+    shape = find_shape(TableFile(path, options.sheet))
+    return read_planned(shape, make_plan(shape, path, options), options, ragged=ragged)
+
+
+def read_planned(shape: Shape, plan: Plan, options: ReadOptions, *, ragged: bool = False) -> Iterator[Poses]:
+    """For a tool's module, which knows what the columns are."""
+    with shape.table.open() as file:
+        yield from _poses(Parser(file, shape, plan, ragged), shape, plan, options)
+
+
+def _poses(parser: Parser, shape: Shape, plan: Plan, options: ReadOptions) -> Iterator[Poses]:
+    path = shape.table.path
     blocks = (block for block in parser.blocks() if len(block.lines))
     if (first := next(blocks, None)) is None:
         return
     names, varying, dims = [point.name for point in plan.points], False, plan.dims
-    if long := len(names) == 1:
-        from kinecue.io.tables.long import pivot
+    if plan.is_long:
+        from kinecue.io.tables.long import pivot, with_parts
 
-        first, varying = pivot(_joined([first, *blocks], parser), path, options)
-        names = list(parser.words.get("joint", ())) or [""] * first.values.shape[1]
+        first = _joined([first, *blocks], parser)
+        first, names = with_parts(first, {role: list(words) for role, words in parser.words.items()}, path)
+        first, varying = pivot(first, path, options)
+        names = names or [""] * first.values.shape[1]
     elif not parser.in_order():
         first = _joined([first, *blocks], parser)
     if len(set(names)) < len(names):
@@ -54,7 +66,7 @@ def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[
     done, start = 0, first.roles.get("time", first.lines)[0]
     for block in chain([first], blocks):
         rows, values = len(block.lines), block.values
-        if long:
+        if plan.is_long:
             points, scores = values[..., :dims], values[..., -1]
         else:
             points, scores = values[:, : len(names) * dims].reshape(rows, -1, dims), values[:, -len(names) :]
@@ -76,7 +88,7 @@ def read(path: Path, options: ReadOptions, *, ragged: bool = False) -> Iterator[
 
 def has_labels(path: Path, options: ReadOptions) -> bool:
     """Whether the table has a label column."""
-    return "label" in make_plan(find_shape(path), path, options).roles
+    return "label" in make_plan(find_shape(TableFile(path, options.sheet)), path, options).roles
 
 
 def _joined(blocks: list[Block], parser: Parser) -> Block:
@@ -147,7 +159,7 @@ def _format(shape: Shape, plan: Plan) -> str:
     names = [name.lower() for name in shape.names]
     own = "time" in names and all(name in ("time", "body") or name[-2:] in ("_x", "_y", "_z") for name in names)
     own = own and len(names) == len(plan.values) + len(plan.roles)
-    return "kinecue" if own else "long table" if len(plan.points) == 1 else "wide table"
+    return "kinecue" if own else "long table" if plan.is_long else "wide table"
 
 
 def _notes(shape: Shape, plan: Plan) -> Iterator[str]:

@@ -1,14 +1,17 @@
 """Text in and out of files."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from kinecue.core.errors import KinecueError
 
 MAX_WHOLE_BYTES = 2**30
 """The largest file that is read whole. Tables of poses are read in pieces, and have no limit."""
+UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -38,25 +41,45 @@ def readable(path: Path) -> Iterator[None]:
         raise KinecueError(f"{error.filename or path}: cannot be read: {error.strerror or error}.") from error
 
 
+def check_whole(size: int, path: Path) -> None:
+    if size > MAX_WHOLE_BYTES:
+        raise KinecueError(f"{path}: files of this kind are read up to 1 GiB. Split it, or save it as CSV.")
+
+
+def read_whole(file: IO[bytes], path: Path) -> bytes:
+    check_whole(file.seek(0, 2), path)
+    file.seek(0)
+    return file.read()
+
+
 def read_bytes(path: Path) -> bytes:
-    with readable(path):
-        if path.stat().st_size > MAX_WHOLE_BYTES:
-            raise KinecueError(f"{path}: files of this kind are read up to 1 GiB. Split it, or save it as CSV.")
-        return path.read_bytes()
+    with readable(path), path.open("rb") as file:
+        return read_whole(file, path)
 
 
 def decode(data: bytes, path: Path, first_line: int = 1) -> str:
+    """UTF-8, unless a byte-order mark states UTF-16. No encoding is guessed."""
     try:
-        return data.decode("utf-8-sig")
+        return data.decode("utf-16" if data.startswith(UTF_16_MARKS) else "utf-8-sig")
     except UnicodeDecodeError as error:
+        from kinecue.io.text.signatures import kind_of
+
+        if kind := first_line == 1 and kind_of(data):
+            raise KinecueError(f"{path}: this is {kind}") from error
+        if b"\0\0\0" in data[:4096]:
+            raise KinecueError(f"{path}: this is a binary file, of no kind that Kinecue reads.") from error
         line = first_line + data.count(b"\n", 0, error.start)
-        raise KinecueError(
-            f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8, in Excel as 'CSV UTF-8'."
-        ) from error
+        in_excel = ", in Excel as 'CSV UTF-8'" * (path.suffix.lower() in (".csv", ".tsv", ".txt"))
+        raise KinecueError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8{in_excel}.") from error
 
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), path)
+
+
+def bare_stem(path: Path) -> str:
+    """`take1` for `take1.csv`, and for `take1.csv.gz` too."""
+    return path.with_suffix("").stem if path.suffix.lower() == ".gz" else path.stem
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

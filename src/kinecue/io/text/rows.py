@@ -9,7 +9,7 @@ from pathlib import Path
 from kinecue.core.errors import KinecueError
 from kinecue.core.skeletons.anatomy import squash
 from kinecue.io.text.cells import count_numbers, is_number
-from kinecue.io.text.files import decode, listed
+from kinecue.io.text.files import listed
 
 MAX_COLUMNS = 20_000
 MAX_LINE_BYTES = 2**20
@@ -27,18 +27,6 @@ Row = tuple[int, list[str]]
 
 def unix_lines(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-
-
-def head(path: Path) -> str:
-    """The first lines of a file, from which its shape is told."""
-    with path.open("rb") as file:
-        data = file.read(2 * MAX_LINE_BYTES)
-    *lines, rest = unix_lines(data).split(b"\n", SAMPLE_LINES)
-    if len(lines) < SAMPLE_LINES and (len(data) < 2 * MAX_LINE_BYTES or not lines):
-        lines.append(rest)
-    if max(map(len, lines)) > MAX_LINE_BYTES:
-        raise KinecueError(f"{path}: a line is longer than 1 MiB, so this is not a table. Is it another kind of file?")
-    return decode(b"\n".join(lines), path)
 
 
 def find_separator(text: str) -> str:

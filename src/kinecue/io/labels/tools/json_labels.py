@@ -1,4 +1,4 @@
-"""Labels in JSON: Label Studio's exports, VIA 3 projects, and plain lists of objects with a start and an end."""
+"""Labels in JSON: Label Studio's exports, VIA 3 projects, ActivityNet, and lists of objects with a start and an end."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from kinecue.core.errors import KinecueError, warn
+from kinecue.io.labels.bad_rows import bad_row
 from kinecue.io.labels.label import Label
 from kinecue.io.labels.table import from_rows
 from kinecue.io.options import ReadOptions
@@ -22,6 +23,8 @@ def read(path: Path, options: ReadOptions) -> list[Label]:
     try:
         if isinstance(document, dict) and {"metadata", "view"} <= set(document):
             return list(_via(document, path))
+        if videos := _activitynet_videos(document):
+            return [label for name, video in videos.items() for label in _activitynet(name, video, path)]
         items = _items(document)
         if items and any(_regions(item) is not None for item in items):
             return _told_apart([list(_label_studio(task, path, options)) for task in items])
@@ -31,7 +34,9 @@ def read(path: Path, options: ReadOptions) -> list[Label]:
         rows = [["" if item.get(key) is None else str(item[key]) for key in keys] for item in items]
     except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError, IndexError) as error:
         lack = f"an entry has no {error}" if isinstance(error, KeyError) else error
-        raise KinecueError(f"{path}: cannot be read as Label Studio, VIA 3 or a list of labels: {lack}.") from error
+        raise KinecueError(
+            f"{path}: cannot be read as Label Studio, VIA 3, ActivityNet or a list of labels: {lack}."
+        ) from error
     return from_rows(list(enumerate([keys, *rows])) if rows else [], ";", path, options, "entry")
 
 
@@ -83,6 +88,24 @@ def _told_apart(tasks: list[list[Label]]) -> list[Label]:
         for number, labels in enumerate(tasks, 1)
         for label in labels
     ]
+
+
+def _activitynet_videos(document: Any) -> dict[str, Any]:
+    videos = document.get("database", document) if isinstance(document, dict) else None
+    fits = isinstance(videos, dict) and any(
+        isinstance(each, dict) and "annotations" in each for each in videos.values()
+    )
+    return {name: each for name, each in videos.items() if isinstance(each, dict)} if videos and fits else {}
+
+
+def _activitynet(name: str, video: dict[str, Any], path: Path) -> Iterator[Label]:
+    for number, entry in enumerate(video.get("annotations", ()), 1):
+        place = f"{path}, video {name}, annotation {number}"
+        try:
+            start, end = map(float, entry["segment"])
+            yield Label(start, end, name_of(str(entry["label"])), place, recording=name)
+        except KeyError, TypeError, ValueError:
+            yield bad_row(f'{place}: expected a "label" and a "segment" of two times.', recording=name)
 
 
 def _via(project: dict[str, Any], path: Path) -> Iterator[Label]:

@@ -16,16 +16,15 @@ from kinecue.io.text.files import read_bytes
 
 # Points that a gait model has computed, which are no places.
 _NOT_MARKERS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS")
+_WRAP = 2**16
 
 
 def read(path: Path, options: ReadOptions) -> Poses:
     require("mocap", "Reading C3D", "c3d")
-    from c3d import Reader
-
     data = read_bytes(path)
     try:
         with warnings.catch_warnings(action="ignore"):
-            reader = Reader(BytesIO(data))
+            reader = _reader(data)
             if not reader.point_used:
                 raise ValueError("it has no markers")
             frames = [(number, points) for number, points, _ in reader.read_frames(analog_transform=False)]
@@ -45,6 +44,27 @@ def read(path: Path, options: ReadOptions) -> Poses:
     if bodies_in(names):
         return identify(names, 3, path, options).arrange(poses)
     return poses._replace(layout=layout_from_names(names))
+
+
+def _reader(data: bytes) -> Any:
+    """The header counts frames in 16 bits. Not every writer adds a longer count, so the size of the data has a say."""
+    from c3d import Reader
+
+    stated = Reader(BytesIO(data))
+    first, last = int(stated.first_frame), int(stated.last_frame)
+    if start := stated.get("TRIAL:ACTUAL_START_FIELD"):  # The package multiplies the high word by 65,535.
+        first = int(start.uint16_array[0]) + int(start.uint16_array[1]) * _WRAP
+    values = 4 * int(stated.point_used) + int(stated.analog_used) * int(stated.analog_per_frame)
+    size, frames = (
+        max(values, 1) * (4 if stated.point_scale < 0 else 2),
+        data[(int(stated.header.data_block) - 1) * 512 :],
+    )
+    room = len(frames) // size
+    if last == _WRAP - 1:  # The count may have stopped here. Zeros pad the data to a whole block.
+        last = max(last, first - 1 + min(room, -(-len(frames.rstrip(b"\0")) // size)))
+    elif last < _WRAP:  # It may have started again at 0.
+        last += max(first - 1 + room - last, 0) // _WRAP * _WRAP
+    return type("LongReader", (Reader,), {"first_frame": first, "last_frame": last})(BytesIO(data))
 
 
 def _strings(reader: Any, name: str) -> list[str]:

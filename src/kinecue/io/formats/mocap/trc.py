@@ -4,18 +4,17 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from kinecue.core.errors import KinecueError
+from kinecue.io.formats.mocap.markers import at_rate
 from kinecue.io.options import ReadOptions
 from kinecue.io.poses import Poses
 from kinecue.io.tables import reader
 from kinecue.io.text.cells import is_number, plain_number
-from kinecue.io.text.rows import head
+from kinecue.io.text.table_file import TableFile
 
 
 def read(path: Path, options: ReadOptions) -> Poses:
-    lines = [re.findall(r'[^\s;"]+', line.lower()) for line in head(path).split("\n")[:20] if line.strip()]
+    lines = [re.findall(r'[^\s;"]+', line.lower()) for line in TableFile(path).head().split("\n")[:20] if line.strip()]
     at = next((i for i, words in enumerate(lines[:-1]) if "datarate" in words), None)
     if at is None:
         raise KinecueError(f"{path}, line 2: expected DataRate, NumFrames and Units. This is not a TRC file.")
@@ -30,8 +29,6 @@ def read(path: Path, options: ReadOptions) -> Poses:
             f"{path}, line {poses.lines[-1]}: it ends after {len(poses.clock)} of {frames:g} frames. The file is cut "
             "short. If that is meant, correct NumFrames in line 3."
         )
-    if rate > 0 and poses.numbers is not None:  # Times are often rounded to milliseconds; frames and rate are exact.
-        exact = poses.clock[0] + (poses.numbers - poses.numbers[0]) / rate
-        if poses.rate is None or np.abs(exact - poses.clock).max() < 0.6 / rate:
-            poses = poses._replace(clock=poses.numbers, rate=rate)
+    if rate > 0 and poses.numbers is not None:
+        poses = next(at_rate(iter([poses]), rate))
     return poses._replace(format="trc", units=facts.get("units"), usual_up="+y", notes=())

@@ -9,7 +9,8 @@ from kinecue.core.questions import ask
 from kinecue.io.labels.label import Label
 from kinecue.io.options import ReadOptions
 from kinecue.io.text.cells import name_of
-from kinecue.io.text.files import read_bytes, safe_cell
+from kinecue.io.text.files import safe_cell
+from kinecue.io.text.xml_files import elements
 
 OWN_TIER = "actions"
 """Kinecue writes the tiers `actions` and `actions BODY`, which it reads back as one."""
@@ -18,7 +19,8 @@ OWN_TIER = "actions"
 def read(path: Path, options: ReadOptions) -> list[Label]:
     from pympi import Eaf
 
-    read_bytes(path)  # For its limit on size, and its message for a file that cannot be opened.
+    for _ in elements(path, ("TIME_SLOT", "ANNOTATION"), "an ELAN file"):
+        pass  # pympi sets no limits.
     try:
         document = Eaf(str(path), suppress_version_warning=True)
         spans = [(tier, *span) for tier in document.tiers for span in _spans(document, tier)]

@@ -1,0 +1,1 @@
+"""The files of projects that are built on MediaPipe Holistic."""

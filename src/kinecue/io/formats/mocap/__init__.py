@@ -1,0 +1,1 @@
+"""Motion capture: markers, rigid bodies and rigs."""

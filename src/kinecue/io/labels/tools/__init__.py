@@ -1,0 +1,1 @@
+"""The files of labelling tools that are no plain table."""
