@@ -16,6 +16,7 @@ _OPTIONS = (
     click.option("--seed", type=int, metavar="N", help="The same seed and takes give the same model. [default: 0]"),
     click.option("--device", help="auto (default), cpu, cuda or another PyTorch device."),
     click.option("--joints", help="Use only upper-body, lower-body, or a comma-separated list."),
+    click.option("--pairs", is_flag=True, help="Learn actions of two bodies, such as a handshake or a clap."),
     click.option("--window", type=int, metavar="FRAMES", help="vgg16: the window. [default: the mean action]"),
     click.option("--order", type=click.Choice(["foot-to-foot", "head-to-feet", "none"]), help="vgg16: the row order."),
     click.option("--resize", type=click.Choice(["bilinear", "area"]), help="vgg16: how the picture is enlarged."),

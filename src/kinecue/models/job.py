@@ -1,7 +1,7 @@
 """What a model's `fit` is given."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -79,3 +79,23 @@ class Job:
     device: str
     options: TrainOptions
     progress: Progress
+    groups: tuple[tuple[int, ...], ...] = ()
+    """As in `ModelInfo`. Spans overlap only across groups."""
+    reach: float = 0.0
+    """With `options.pairs`: how near the pairs are, in body sizes. `layout` and the tracks then have both bodies."""
+
+    def of_group(self, columns: Sequence[int]) -> Job:
+        """With only these classes, numbered from 1. The others are background."""
+
+        def narrowed(track: Track) -> Track:
+            spans = ((start, end, columns.index(c) + 1) for start, end, c in track.spans if c in columns)
+            return replace(track, spans=tuple(spans))
+
+        return replace(
+            self,
+            train=list(map(narrowed, self.train)),
+            validation=list(map(narrowed, self.validation)),
+            classes=tuple(self.classes[column - 1] for column in columns),
+            durations=tuple(self.durations[column - 1] for column in columns),
+            groups=(),
+        )

@@ -29,10 +29,12 @@ class Kind(NamedTuple):
     """For a kind whose models may lack a background class: gives a `WindowConfusion` for each take."""
     as_recorded: bool = False
     """Whether it takes every frame and every joint. Other kinds get only as many as they need."""
+    combines: bool = False
+    """Whether it learns actions at once, and actions of two."""
 
 
 KINDS = {
-    "stream": Kind("stream.scorer:StreamScorer", "stream.fit.stages:fit", "train", ("torch", "onnx")),
+    "stream": Kind("stream.scorer:StreamScorer", "stream.fit.stages:fit", "train", ("torch", "onnx"), combines=True),
     "vgg16": Kind(
         "vgg16.scorer:Vgg16Scorer",
         "vgg16.fit.recipe:fit",
@@ -69,6 +71,8 @@ def train_options(model: str = TrainOptions.model, **given: Any) -> TrainOptions
     """Checked options, from keyword arguments that mix the common ones with those of one kind."""
     if model not in KINDS:
         raise KinecueError(f"--model is {' or '.join(KINDS)}, not {model!r}.")
+    if given.get("pairs") and not KINDS[model].combines:
+        raise KinecueError(f"--pairs does not apply to --model {model}.")
     require(KINDS[model].extra, "Training", *KINDS[model].modules)
     own = {}
     for name, kind in KINDS.items():

@@ -34,6 +34,8 @@ class TrainOptions:
     device: str = "auto"
     joints: str | None = None
     """`upper-body`, `lower-body` or a comma-separated list."""
+    pairs: bool = False
+    """Whether the labels are actions of two bodies."""
     settings: KindSettings = KindSettings()
 
     def __post_init__(self) -> None:

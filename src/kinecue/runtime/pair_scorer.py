@@ -25,11 +25,16 @@ def facing(pairs: np.ndarray, body: Skeleton) -> np.ndarray:
     first, second = (centres(half, body)[..., None, :] for half in np.split(pairs, 2, axis=-2))
     pairs = pairs - (first + second) / 2
     if axes := floor_axes(body):
-        across, along = axes
-        angle = np.arctan2(*((second - first)[..., axis] for axis in axes))
-        x, y, sin, cos = pairs[..., across], pairs[..., along], np.sin(angle), np.cos(angle)
-        pairs[..., across], pairs[..., along] = x * cos - y * sin, x * sin + y * cos
+        return turned(pairs, np.arctan2(*((second - first)[..., axis] for axis in axes)), body)
     return pairs
+
+
+def turned(joints: np.ndarray, angle: np.ndarray | np.float32, body: Skeleton) -> np.ndarray:
+    """About the up axis."""
+    (across, along), result = floor_axes(body), joints.copy()
+    x, y, sin, cos = joints[..., across], joints[..., along], np.sin(angle), np.cos(angle)
+    result[..., across], result[..., along] = x * cos - y * sin, x * sin + y * cos
+    return result
 
 
 class PairScorer(Scorer):

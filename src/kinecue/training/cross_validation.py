@@ -44,7 +44,7 @@ def cross_validate(
     if by not in ("recording", "subject") or folds < 2:
         raise KinecueError(f"cross-validation is by recording or subject, in 2 or more folds; not by {by} in {folds}.")
     failures: list[str] = []
-    sources, takes = zip(*loaded(find_takes(data, "train", reading), failures, keep_going), strict=True)
+    sources, takes = zip(*loaded(find_takes(data, "train", reading), failures, keep_going, options.pairs), strict=True)
     sensitivity_shifts(sensitivity, sorted(class_counts(respelled(takes))))  # Refused now, not after a training.
     if by == "subject" and (unknown := [take.recording.name for take in takes if take.subject is None]):
         raise KinecueError(
@@ -73,7 +73,7 @@ def _fold(
     from kinecue.training.pipeline import train_takes
 
     with warnings.catch_warnings(action="ignore", category=KinecueWarning):  # They were given at the first reading.
-        takes = respelled(source.load() for source in sources)
+        takes = respelled(source.load(options.pairs) for source in sources)
     with TemporaryDirectory() as folder:
         summary = train_takes([take for i, take in enumerate(takes) if i not in held], Path(folder, "m.onnx"), options)
         if isinstance(sensitivity, Mapping):

@@ -9,16 +9,21 @@ from tempfile import TemporaryDirectory
 import onnx
 import torch
 
-from kinecue.core.errors import KinecueError
+from kinecue.core.errors import KinecueError, warn
 from kinecue.core.files import StrPath, replacing
 from kinecue.core.recording import Take
 from kinecue.evaluation.evaluate import evaluate_takes
-from kinecue.models.job import Job, Progress
+from kinecue.io.text.files import listed
+from kinecue.models.job import Job, Progress, Track
 from kinecue.models.kinds import KINDS, code, open_scorer
 from kinecue.models.options import TrainOptions
 from kinecue.runtime.model_file import METADATA_KEY, ModelInfo
+from kinecue.runtime.pairs import pair_layout
+from kinecue.takes.actors import without_partners
+from kinecue.takes.overlaps import class_groups
 from kinecue.training.needs import needs_of
 from kinecue.training.orientation import stance_of
+from kinecue.training.pairs import paired, reach_of, views
 from kinecue.training.prepare import aligned, check, fewest_joints, median_durations, with_useful_joints
 from kinecue.training.splits import class_counts, hold_out
 from kinecue.training.summary import Summary
@@ -39,7 +44,10 @@ def train_takes(
     source = fewest_joints([*takes, *validation]).layout
     needs = needs_of(job.train + job.validation, job.layout, len(job.classes), job.rate)
     stance = stance_of([*job.takes, *held_out])
-    info = replace(info, source=None if source == info.layout else source, stance=stance, needs=needs)
+    layout = job.takes[0].recording.layout
+    info = replace(
+        info, layout=layout, source=None if source == layout else source, stance=stance, needs=needs, pairs=job.reach
+    )
     measured = None
     with TemporaryDirectory() as folder:
         draft = Path(folder, "model.onnx")
@@ -65,6 +73,9 @@ def plan(
 ) -> tuple[Job, list[Take]]:
     """The job, and the takes that are held out of it."""
     everything = aligned([*takes, *validation], options.joints)
+    if not options.pairs and (named := [t for t in everything if any(segment.partner for segment in t.segments)]):
+        warn(f"{named[0].recording.name}: its labels name a partner, who is left out. To learn from both, add --pairs.")
+        everything = list(map(without_partners, everything))
     kind = KINDS[options.model]
     if not kind.as_recorded:
         everything = with_useful_joints(everything)
@@ -75,16 +86,28 @@ def plan(
     classes = tuple(sorted(class_counts(everything)))
     rate = recorded_rate(everything) if kind.as_recorded else model_rate(everything)
     first = everything[0].recording
-    tracks, held_tracks = ([t for take in group for t in tracks_of(take, classes, rate)] for group in (train, held_out))
-    if not any(track.spans and len(track.joints) > 1 for track in tracks):
+    groups = class_groups(everything) if kind.combines else [list(classes)]
+    columns = tuple(tuple(classes.index(name) + 1 for name in group) for group in groups)
+    reach = reach_of(everything) if options.pairs else 0.0
+
+    def tracks_in(takes: Sequence[Take]) -> list[Track]:
+        if not options.pairs:
+            return [track for take in takes for track in tracks_of(take, classes, rate, groups)]
+        pairs = [track for take in takes for track in tracks_of(paired(take, reach), classes, rate, groups)]
+        return views(pairs, first.skeleton, options.seed)
+
+    tracks, held_tracks = tracks_in(train), tracks_in(held_out)
+    seen = {column for track in tracks if len(track.joints) > 1 for *_, column in track.spans}
+    if unseen := [group for group, own in zip(groups, columns, strict=True) if seen.isdisjoint(own)]:
         raise KinecueError(
-            f"{first.name}: no body is in view during any label. Check the takes with `kinecue inspect`."
+            f"{first.name}: no body is in view during any label of {listed(unseen[0])}. Check the takes with "
+            "`kinecue inspect`."
         )
     job = Job(
         train=tracks,
         validation=held_tracks,
         takes=train,
-        layout=first.layout,
+        layout=pair_layout(first.layout) if options.pairs else first.layout,
         dims=first.dims,
         up=first.up,
         classes=classes,
@@ -93,6 +116,8 @@ def plan(
         device=_device(options.device),
         options=options,
         progress=progress or (lambda *_: None),
+        groups=columns if len(columns) > 1 else (),
+        reach=reach,
     )
     return job, held_out
 

@@ -3,6 +3,8 @@
 import copy
 import io
 import warnings
+from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import onnx
@@ -57,11 +59,33 @@ class Streaming(nn.Module):
         )
 
 
-def export(network: Network, sample: np.ndarray) -> onnx.ModelProto:
-    """The graph, checked against PyTorch on whole `(ticks, joints, dims)`."""
-    streaming = Streaming(copy.deepcopy(network).cpu()).eval()
+class SideBySide(nn.Module):
+    """A network for each group of classes. Their memories lie one after the other."""
+
+    def __init__(self, parts: Sequence[Streaming], groups: Sequence[Sequence[int]]) -> None:
+        super().__init__()
+        self.parts, self.groups, self.sizes = nn.ModuleList(parts), groups, [part.memory for part in parts]
+
+    def forward(self, frames: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        answers = (part(frames, own) for part, own in zip(self.parts, memory.split(self.sizes, 1), strict=True))
+        scores, progress, memories = zip(*answers, strict=True)
+        return _merged(scores, self.groups), torch.cat(progress, 1), torch.cat(memories, 1)
+
+
+def _merged(scores: Sequence[Tensor], groups: Sequence[Sequence[int]]) -> Tensor:
+    """Each class in its own column, after the chance that no group has an action."""
+    order = torch.tensor([column for columns in groups for column in columns]).argsort()
+    classes = torch.cat([own[..., 1:] for own in scores], 3).index_select(3, order)
+    return torch.cat([reduce(torch.mul, [own[..., :1] for own in scores]), classes], 3)
+
+
+def export(networks: Sequence[Network], groups: Sequence[Sequence[int]], sample: np.ndarray) -> onnx.ModelProto:
+    """The graph, checked against PyTorch on whole `(ticks, joints, dims)`. `groups` are each network's columns."""
+    parts = [Streaming(copy.deepcopy(network).cpu()).eval() for network in networks]
+    streaming = parts[0] if len(parts) == 1 else SideBySide(parts, groups).eval()
     frames = torch.from_numpy(np.stack([sample, sample[::-1]], axis=1))
-    frames, memory = paired(frames, frames.roll(1, 0)), torch.zeros(2, *network.memory_shape)
+    frames = paired(frames, frames.roll(1, 0))
+    memory = torch.zeros(2, sum(part.memory for part in parts), networks[0].channels)
     file, both, each = io.BytesIO(), {0: "ticks", 1: "bodies"}, {0: "bodies"}
     inputs, outputs = {"frames": both, "memory": each}, {"scores": both, "progress": {0: "rows"}}
     with warnings.catch_warnings(), torch.no_grad():
@@ -77,12 +101,11 @@ def export(network: Network, sample: np.ndarray) -> onnx.ModelProto:
             opset_version=20,
             dynamo=False,
         )
-        network = streaming.network
-        logits = network(network.embed(network.features(frames)).unflatten(0, (-1, 2)))
-    session, remembered, parts = open_session(file.getvalue(), 1), memory.numpy(), []
+        logits = [net(net.embed(net.features(frames)).unflatten(0, (-1, 2))) for net in (p.network for p in parts)]
+    session, remembered, halves = open_session(file.getvalue(), 1), memory.numpy(), []
     for half in frames.chunk(2):
         scores, _, remembered = session.run(None, {"frames": half.numpy(), "memory": remembered})
-        parts.append(scores)
-    expected = torch.stack([logits.late, logits.early], 2).softmax(3).numpy()
-    np.testing.assert_allclose(np.concatenate(parts), expected, atol=5e-3, equal_nan=False, err_msg="ONNX differs")
+        halves.append(scores)
+    expected = _merged([torch.stack([own.late, own.early], 2).softmax(3) for own in logits], groups).numpy()
+    np.testing.assert_allclose(np.concatenate(halves), expected, atol=5e-3, equal_nan=False, err_msg="ONNX differs")
     return onnx.load_from_string(file.getvalue())

@@ -1,6 +1,7 @@
 """The two stages of training: without the held-out takes, and then with them."""
 
 import math
+from dataclasses import replace
 
 from kinecue.models.job import Job, Stage, Stages
 from kinecue.models.stream.fit.export import export
@@ -20,34 +21,52 @@ BEGUN = 0.2
 
 
 def fit(job: Job) -> Stages:
-    """Yields a model that has not seen `job.validation`, to tune and measure on it, and then one that has."""
-    trainer = Trainer(job, Recipe().suited_to(usual_steps(job)))
-    network = trainer.network
-    details = {"memory": network.memory_shape, "precision": trainer.skeleton.filler.precision.round(6).tolist()}
-    details["progress"] = 2
-    decoder = DecoderSettings(job.durations, *trainer.recipe.thresholds, max_gap=trainer.recipe.max_gap, begun=BEGUN)
+    """Yields a model that has not seen `job.validation`, to tune and measure on it, and then one that has.
+
+    Each group of classes gets a network of its own, and the graph holds them side by side.
+    """
+    groups = job.groups or (tuple(range(1, 1 + len(job.classes))),)
+    trainers = [Trainer(own, Recipe().suited_to(usual_steps(own))) for own in map(job.of_group, groups)]
+    networks, filler = [trainer.network for trainer in trainers], trainers[0].skeleton.filler
+    details = {
+        "memory": (sum(network.memory_shape[0] for network in networks), Recipe.channels),
+        "progress": 2 * len(groups),
+        "precision": filler.precision.round(6).tolist(),
+    }
+    recipe = trainers[0].recipe
+    decoder = DecoderSettings(job.durations, *recipe.thresholds, max_gap=recipe.max_gap, begun=BEGUN)
     info = ModelInfo(
-        "stream", job.layout, job.dims, job.classes, job.rate, trainer.delay, decoder, job.up, True, details
+        "stream", job.layout, job.dims, job.classes, job.rate, trainers[0].delay, decoder, job.up, True, details
     )
-    sample = trainer.skeleton.filler(max(job.train, key=lambda track: len(track.joints)).joints[:200])
-    steps = _steps(job)
-    first = min(round(FIRST_STAGE * steps), MOST_FIRST_STEPS) if job.validation else steps
-    trainer.train(job.train, first, "Training")
-    trial = trainer.sampler.stitched(trainer.inventor.invent(TRIAL_TICKS))
-    yield Stage(export(network, sample), info, [trial] if trial.spans else [], trainer.inventor.likeness.resemblances())
+    sample = filler(max(job.train, key=lambda track: len(track.joints)).joints[:200])
+    names = [f" ({i} of {len(groups)})" if job.groups else "" for i in range(1, 1 + len(groups))]
+    resemblances = []
+    for trainer, name, columns in zip(trainers, names, groups, strict=True):
+        trainer.train(trainer.job.train, _steps(trainer.job)[0], f"Training{name}")
+        resemblances += [(columns[a - 1], columns[b - 1]) for a, b in trainer.inventor.likeness.resemblances()]
+    # One group's invented movements would show the other groups' actions without their labels.
+    trials = [] if job.groups else [trainer.sampler.stitched(trainer.inventor.invent(TRIAL_TICKS))]
+    info = replace(info, groups=job.groups)
+    yield Stage(export(networks, groups, sample), info, [trial for trial in trials if trial.spans], resemblances)
     if job.validation:
-        trainer.train(job.train + job.validation, steps - first, "Training on all takes")
-        yield Stage(export(network, sample), info)
+        for trainer, name in zip(trainers, names, strict=True):
+            own = trainer.job
+            trainer.train(own.train + own.validation, _steps(own)[1], f"Training on all takes{name}")
+        yield Stage(export(networks, groups, sample), info)
 
 
 def usual_steps(job: Job) -> int:
     lengths = (end - start for track in job.train + job.validation for start, end, _ in track.spans)
     least, most = Recipe.step_range
-    return min(least + sum(min(length, Recipe.longest_context) for length in lengths), most)
+    copies = 2 if job.options.pairs else 1
+    return min(least + sum(min(length, Recipe.longest_context) for length in lengths) // copies, most)
 
 
-def _steps(job: Job) -> int:
-    if job.options.epochs is None:
-        return usual_steps(job)
-    ticks = sum(len(track.joints) for track in job.train + job.validation)
-    return job.options.epochs * max(LEAST_EPOCH, math.ceil(ticks / (Recipe.crops * Recipe.crop_ticks)))
+def _steps(job: Job) -> tuple[int, int]:
+    """Of each stage."""
+    steps = usual_steps(job)
+    if job.options.epochs is not None:
+        ticks = sum(len(track.joints) for track in job.train + job.validation)
+        steps = job.options.epochs * max(LEAST_EPOCH, math.ceil(ticks / (Recipe.crops * Recipe.crop_ticks)))
+    first = min(round(FIRST_STAGE * steps), MOST_FIRST_STEPS) if job.validation else steps
+    return first, steps - first
