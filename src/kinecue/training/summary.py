@@ -53,7 +53,8 @@ class Summary:
             )
         if once := sorted(label for label, count in self.takes.items() if count == 1):
             sentences.append(f"Only one take shows {listed(once)}. To serve other people, record two or three of them.")
-        return [*sentences, "If another movement sets off a gesture, record it a few times and leave it unlabelled."]
+        sentences.append("If another movement sets off a gesture, record it a few times, in a take with empty labels.")
+        return sentences
 
     def __str__(self) -> str:
         info = self.info

@@ -9,7 +9,7 @@ import numpy as np
 from kinecue.core.events import Segment
 from kinecue.evaluation.metrics import Pair, delays, tally
 from kinecue.models.job import Progress, Track
-from kinecue.runtime.decoder import Decoder, DecoderSettings, Rules
+from kinecue.runtime.decoder import DecoderSettings, Rules, new_decoder
 from kinecue.runtime.model_file import ModelInfo
 from kinecue.runtime.scorer import Row, Scorer
 
@@ -64,8 +64,8 @@ def tune(
 
 def decode(info: ModelInfo, track: Track, rows: Rows) -> Pair:
     """A track's true segments and detections."""
-    decoder, rate = Decoder(Rules(info.decoder, info.rate, info.delay)), info.rate
-    marks = decoder.feed(rows) + decoder.close()
+    decoder, rate = new_decoder(Rules(info.decoder, info.rate, info.delay), info.groups), info.rate
+    marks = sorted(decoder.feed(rows) + decoder.close(), key=lambda mark: mark.column)
     return (
         sorted(Segment(start / rate, end / rate, str(column)) for start, end, column in track.spans),
         [

@@ -18,6 +18,9 @@ class Invention:
     """The shares of variants, near misses, grafts and free movements."""
     adopted: float = 0.8
     """A near miss within this share of its example's radius is taught as a variant."""
+    clear: float = 1.5
+    """A movement is taught as background beyond this many radii from every example. Nearer ones cost a large project
+    some of its new people, so only a small one, which has nothing else to learn its boundaries from, goes down to 1."""
 
     pace: float = 1.3
     """Examples are played up to this many times faster or slower."""
@@ -75,7 +78,7 @@ class Recipe:
     brevity: float = 0.5
     """A tick counts for the inverse of its action's length, to this power."""
 
-    invented: float = 0.1
+    invented: float = 0.08
     """The share of crops that are made of invented movements."""
     invention: Invention = Invention()
     speed: float = 1.4
@@ -116,6 +119,7 @@ class Recipe:
         return replace(
             self,
             invented=between(0.75, self.invented),
+            invention=replace(self.invention, clear=between(1, self.invention.clear)),
             feature_dropout=between(0.3, self.feature_dropout),
             mirror=between(0, self.mirror),
             echoes=round(between(4, self.echoes)),

@@ -184,4 +184,6 @@ class Inventor:
         columns, own = self.likeness.columns, distances[np.arange(len(distances)), cast.example]
         rival = np.where(columns == columns[cast.example, None], np.inf, distances).min(axis=1)
         same = (own < np.where(cast.variant, 1, cast.near_miss * self._recipe.adopted)) & (own < rival)
-        return np.where(same, columns[cast.example], np.where(~cast.variant & (distances.min(axis=1) > 1), 0, -1))
+        return np.where(
+            same, columns[cast.example], np.where(~cast.variant & (distances.min(axis=1) > self._recipe.clear), 0, -1)
+        )
