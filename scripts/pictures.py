@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 # The bundled model makes hardly a mistake on its performer. Briefly trained ones show how the report marks them.
-REPORT = "evaluate --cross-validate recording kinecue-demo --folds 3 --epochs 4 --report report.html"
+REPORT = "evaluate --cross-validate recording kinecue-demo --folds 3 --epochs 12 --report report.html"
 TERMINAL = """<body style="background:#161b22"><pre style="display:inline-block; padding:18px 22px; color:#dde3ea;
 font:13px/1.5 monospace"><b style="color:#7ee2a8">$ kinecue demo</b>\n{}</pre>"""
 
