@@ -16,7 +16,7 @@ from kinecue import Detector
 from kinecue.core.recording import Take
 from kinecue.evaluation.evaluate import evaluate_takes
 from kinecue.models.options import TrainOptions
-from kinecue.takes.discovery import find_takes
+from kinecue.takes.discovery import load_takes
 
 HELD_OUT = 10
 
@@ -58,9 +58,7 @@ def crowd_seconds(model: Path, take: Take, couples: int) -> float:
 @click.option("--development", is_flag=True)
 @click.option("--epochs", type=int)
 def main(data: Path, model: Path, development: bool, epochs: int | None) -> None:
-    taught, tried = (
-        [each.load(pairs=True) for each in find_takes(data / "pku-pairs", split)] for split in ("train", "test")
-    )
+    taught, tried = (load_takes(data / "pku-pairs", split, pairs=True) for split in ("train", "test"))
     if development:
         taught, tried = taught[:-HELD_OUT], taught[-HELD_OUT:]
     if not model.exists():

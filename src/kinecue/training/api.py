@@ -11,7 +11,7 @@ from kinecue.io.options import OPTION_NAMES, ReadOptions
 from kinecue.models.job import Progress
 from kinecue.models.kinds import train_options
 from kinecue.models.options import TrainOptions
-from kinecue.takes.discovery import find_takes
+from kinecue.takes.discovery import load_takes
 from kinecue.training.summary import Summary
 
 Data = StrPath | Sequence[StrPath]
@@ -27,8 +27,8 @@ def train(
     """
     options, reading = split_settings(settings)
     _check_writable(Path(output))
-    takes = [source.load(options.pairs) for source in find_takes(data, "train", reading)]
-    held_out = [source.load(options.pairs) for source in find_takes(validation, "train", reading)] if validation else []
+    takes = load_takes(data, "train", reading, options.pairs)
+    held_out = load_takes(validation, "train", reading, options.pairs) if validation else []
 
     from kinecue.training.pipeline import train_takes
 

@@ -16,7 +16,7 @@ LEAST_EPOCH = 50
 FIRST_STAGE, MOST_FIRST_STEPS = 0.4, 2500
 # Of invented movements, for tuning the decoder.
 TRIAL_TICKS = 5000
-# `DecoderSettings.begun`, chosen with `benchmarks.counts --development`. Format 1 has 0.
+# `DecoderSettings.begun`, chosen with `benchmarks.counts --split development`. Format 1 has 0.
 BEGUN = 0.2
 
 
