@@ -11,6 +11,7 @@ _FIELDS = {
     "joints": "“Joints” under Settings",
     "epochs": "“Epochs” under Settings",
     "lookahead": "“Look-ahead” under Settings",
+    "pairs": "“Actions of two” under Settings",
     "sensitivity": "the slider in Live",
 }
 _SOURCE_FIELDS = {"layout": "“Its joints” in the source's settings", "people": "“People”"}

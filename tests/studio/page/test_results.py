@@ -163,3 +163,13 @@ def test_a_question_that_only_training_meets_is_asked_beside_its_button(visit, s
     click(page, "Use this answer")
     expect(page.locator("#train-question")).to_be_hidden()
     assert load_takes(take)[0].segments[0].body == "1"
+
+
+def test_actions_of_two_can_be_chosen(visit, serve, take):
+    pytest.importorskip("torch")
+    page = visit(serve(), "#train")
+    page.get_by_text("Settings").click()
+    page.get_by_label("Actions of two").check()
+    click(page, "Train")
+    expect(page.locator("#train-problem")).to_contain_text("“Actions of two”", timeout=120_000)
+    assert "--" not in page.locator("#train-problem").inner_text()

@@ -81,7 +81,7 @@
  * @typedef {object} Feed
  * @property {{ kind: string, title: string, signal: string, problem: string, is_file: boolean }} source
  * @property {{ skipped: number, stale: number } | null} losses
- * @property {{ id: string | null, name: string | null, classes: string[], lookahead: number, joints: string | null, problem: string }} model
+ * @property {{ id: string | null, name: string | null, classes: string[], lookahead: number, pairs: boolean, joints: string | null, problem: string }} model
  * @property {number} sensitivity
  * @property {Recording | null} recording
  * @property {{ take: TakeRef | null, labels: number, notes: string[] } | null} recorded

@@ -64,6 +64,7 @@ class Detection:
             "name": model and model.path.name,
             "classes": pipeline.info.classes if pipeline else (),
             "lookahead": pipeline.info.lookahead if pipeline else 0,
+            "pairs": bool(pipeline and pipeline.info.pairs),
             "joints": self._joints,
             "problem": self._problem,
         }

@@ -20,7 +20,7 @@ class Training:
         self._lock = threading.Lock()
 
     def start(self, takes: list[str], fields: Fields) -> None:
-        """`fields` may hold `epochs`, `lookahead` and `joints`."""
+        """`fields` may hold `epochs`, `lookahead`, `joints` and `pairs`."""
         require("train", "Training", "torch", "onnx")
         if not takes:
             raise KinecueError("no take has labels yet. Record one with prompts, or label one.")
@@ -28,6 +28,7 @@ class Training:
             "epochs": None if fields.get("epochs") is None else int(number(fields, "epochs", 1, 10_000)),
             "lookahead": None if fields.get("lookahead") is None else number(fields, "lookahead", 0, 30),
             "joints": str(fields.get("joints") or "") or None,
+            "pairs": bool(fields.get("pairs")),
         }
         reading = self._project.given
         job = {"folder": str(self._project.folder), "takes": takes, "settings": settings, "reading": reading}

@@ -43,7 +43,8 @@ on("connected", () => update({ corrected: [] }));
 
 on("events model corrected", ({ events, model, poses, corrected }) => {
   const several = poses.length > 1;
-  const own = !!model.name && !model.problem;
+  // A correction holds one body, from which a model of pairs can learn nothing.
+  const own = !!model.name && !model.problem && !model.pairs;
   for (const event of events.toReversed()) {
     const saved = corrected.includes(event.id);
     const [old, shown] = [rows.get(event.id), JSON.stringify([event, several, own, saved])];
