@@ -39,13 +39,13 @@ class Likeness:
         return (torch.cdist(self._outline(poses), self._outlines) / self._radii).numpy()
 
     def resemblances(self) -> list[tuple[int, int]]:
-        """The pairs of score columns where most examples of one lie within the radius of one of the other's."""
+        """The pairs of score columns where most examples of each lie within the radius of one of the other's."""
         distances, columns = self.distances(self.poses), np.unique(self.columns).tolist()
 
         def within(a: int, b: int) -> bool:
             return bool(np.median(distances[self.columns == a][:, self.columns == b].min(axis=1)) < 1)
 
-        return [(a, b) for a in columns for b in columns if a < b and (within(a, b) or within(b, a))]
+        return [(a, b) for a in columns for b in columns if a < b and within(a, b) and within(b, a)]
 
     def _outline(self, poses: np.ndarray) -> Tensor:
         """The bones and the travel of the body's centre, in units of its size."""
