@@ -59,6 +59,7 @@ def application(studio: Studio, guard: Guard) -> ASGIApp:
         "source": live.choose_source,
         "output": live.switch_output,
         "sensitivity": live.set_sensitivity,
+        "gap": live.set_gap,
         "record": live.record,
         "record/stop": live.stop_recording,
         "record/dismiss": live.dismiss_recorded,

@@ -7,7 +7,7 @@ from kinecue.core.errors import KinecueError
 type Fields = dict[str, Any]
 
 _TITLES = {"repeats": "Times each", "seconds": "Gesture, s", "rest": "Rest, s", "countdown": "Countdown, s"}
-_TITLES |= {"camera": "Camera number", "lookahead": "Look-ahead, s"}
+_TITLES |= {"camera": "Camera number", "lookahead": "Look-ahead, s", "gap": "Pause that ends a set, s"}
 
 
 class UnfitError(KinecueError):

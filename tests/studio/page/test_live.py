@@ -1,6 +1,7 @@
 import json
 import socket
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,6 +47,20 @@ def test_the_slider_does_not_fire_the_gesture_in_progress_again(visit, serve, un
         events.append(json.loads(receiver.recv(30)))
     assert [(event["type"], event["id"]) for event in events] == [("start", 1), ("end", 1)]
     assert events[1]["end"] == pytest.approx(3.5, abs=0.3)
+
+
+def test_the_stated_pause_ends_a_set_and_outlasts_a_restart(visit, serve, until, project):
+    page = visit(served := serve(), "#live")
+    page.get_by_label("Pause that ends a set").fill("60")
+    page.keyboard.press("Enter")
+    until(lambda: "gap = 60" in "".join(map(Path.read_text, project.folder.glob("*.toml"))))
+    served.stop()
+    address, page = (served := serve()).listen(), visit(served, "#live")
+    expect(page.get_by_label("Pause that ends a set")).to_have_value("60")
+    with open_receiver(page) as receiver, connect(address) as sender:
+        send(sender, frames({"a": poses([("wave", 1.5), ("wave", 8)], 16)}))
+        events = [json.loads(receiver.recv(30)) for _ in range(4)]
+    assert [(event["set"], event["count"]) for event in events[::2]] == [(1, 1), (1, 2)]
 
 
 def test_a_gesture_in_progress_shows_its_count_and_how_far_it_has_come(visit, serve):

@@ -1,4 +1,4 @@
-"""The source, the outputs and the sensitivity, which outlast a restart; recording; and corrections."""
+"""The source, the outputs, the sensitivity and the set gap, which outlast a restart; recording; and corrections."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +33,8 @@ class Live:
         project, stage = self._project, self._stage
         with suppress(KinecueError):
             stage.set_sensitivity(number(preferences.load(project), "sensitivity", -1, 1))
+        with suppress(KinecueError):
+            stage.set_gap(_gap(preferences.table(project, "sets")))
         for kind, port in preferences.table(project, "outputs").items():
             try:
                 self._switch({"kind": kind, "on": True, "port": port})
@@ -64,6 +66,10 @@ class Live:
     def set_sensitivity(self, fields: Fields) -> None:
         self._stage.set_sensitivity(sensitivity := number(fields, "sensitivity", -1, 1))
         preferences.save(self._project, "sensitivity", sensitivity)
+
+    def set_gap(self, fields: Fields) -> None:
+        self._stage.set_gap(gap := _gap(fields))
+        preferences.save(self._project, "sets", {"gap": gap})
 
     def record(self, fields: Fields) -> None:
         self._stage.record(fields, self._gestures())
@@ -97,3 +103,7 @@ class Live:
         port = int(number(fields, "port", int(kind == "osc"), 65535)) if fields.get("on") else None
         self._stage.outputs.switch(str(kind), port)
         return port
+
+
+def _gap(fields: Fields) -> float | None:
+    return None if fields.get("gap") is None else number(fields, "gap", 0, 3600)

@@ -83,6 +83,7 @@
  * @property {{ skipped: number, stale: number } | null} losses
  * @property {{ id: string | null, name: string | null, classes: string[], lookahead: number, pairs: boolean, joints: string | null, problem: string }} model
  * @property {number} sensitivity
+ * @property {number | null} gap
  * @property {Recording | null} recording
  * @property {{ take: TakeRef | null, labels: number, notes: string[] } | null} recorded
  * @property {{ given: string[], osc?: string, ws?: string, problem: string }} outputs

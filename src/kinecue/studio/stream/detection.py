@@ -23,6 +23,8 @@ class Detection:
     def __init__(self, monitor: Monitor, outputs: Outputs) -> None:
         self.model: Model | None = None
         self.sensitivity = 0.0
+        self.gap: float | None = None
+        """The pause that ends a set, if the user has stated one."""
         self._monitor, self._outputs = monitor, outputs
         self._input: tuple[Source, Scene] | None = None
         self._pipeline: Pipeline | None = None
@@ -50,6 +52,11 @@ class Detection:
         self.sensitivity = sensitivity
         if self._pipeline:
             self._pipeline.set_sensitivity(sensitivity)
+
+    def set_gap(self, seconds: float | None) -> None:
+        self.gap = seconds
+        if self._pipeline:
+            self._pipeline.set_gap(seconds)
 
     def step(self, item: Frame | Hangup | None) -> None:
         if item is not None:
@@ -81,7 +88,13 @@ class Detection:
                 self._joints = f"{info.frame_layout.name} {info.dims}"
                 _check_fit(self.path, info, source.skeleton)
                 pipeline = Pipeline(
-                    self.path, source, self._emit, sensitivity=self.sensitivity, scores=True, progress=info.has_progress
+                    self.path,
+                    source,
+                    self._emit,
+                    sensitivity=self.sensitivity,
+                    set_gap=self.gap,
+                    scores=True,
+                    progress=info.has_progress,
                 )
         except KinecueError as error:
             problem = str(error)

@@ -78,6 +78,10 @@ class Stage:
         with self._stepping:
             self._detection.set_sensitivity(sensitivity)
 
+    def set_gap(self, seconds: float | None) -> None:
+        with self._stepping:
+            self._detection.set_gap(seconds)
+
     def record(self, fields: Fields, gestures: Iterable[str] = ()) -> None:
         """A file is copied from its start to its end. The demo performer follows the prompts."""
         with self._choosing:
@@ -138,6 +142,7 @@ class Stage:
             "losses": source and {"skipped": source.skipped, "stale": source.stale},
             "model": model | {"problem": self._worded(model["problem"])},
             "sensitivity": self._detection.sensitivity,
+            "gap": self._detection.gap,
             "recording": recorder and recorder.status() | {"notes": self._notes(recorder)},
             "recorded": self.recorded,
             "outputs": self.outputs.status(),

@@ -1,5 +1,5 @@
 // @ts-check
-// A row for each of the model's gestures, with what is known of it now, and the sensitivity.
+// A row for each of the model's gestures, with what is known of it now, the sensitivity and the set gap.
 
 import { post } from "../api.js";
 import { colourOf, theme } from "../colours.js";
@@ -30,6 +30,10 @@ let rows = new Map();
 
 slider.onchange = () => post("sensitivity", { sensitivity: +slider.value });
 on("sensitivity", ({ sensitivity }) => (slider.value = String(sensitivity)));
+
+const gapField = $("gap", HTMLInputElement);
+gapField.onchange = () => post("gap", { gap: gapField.value ? +gapField.value : null });
+on("gap", ({ gap }) => (gapField.value = String(gap ?? "")));
 
 on("model", ({ model: { name, classes } }) => {
   $("model-name").textContent = classes.length ? (name ?? "the demo's model") : "no model";
