@@ -90,3 +90,9 @@ def test_progress_is_that_of_the_present_tick_and_is_kept_once_the_action_is_ove
     rows = [(SCORES["a"], SCORES[now], [0.5, value]) for now, value in zip("aaaaaa..", np.arange(8) / 10, strict=True)]
     marks = Decoder(Rules(SETTINGS, 10, 2), marks_progress=True).feed(rows)
     assert [(mark.fired, mark.value) for mark in marks[1:]] == [(3, 0.3), (4, 0.4), (5, 0.5), (6, 0.5), (7, 0.5)]
+
+
+def test_progress_stands_still_in_a_wobble_and_is_silent_as_it_falls_back():
+    rows = [(SCORES["a"], SCORES["a"], [0.5, value]) for value in (0, 0, 0, 0.5, 0.4, 0.45, 0.9, 0.5, 0.1, 0.05, 0.2)]
+    marks = Decoder(Rules(SETTINGS, 10, 0), marks_progress=True).feed(rows)
+    assert [mark.value for mark in marks[1:]] == [0.5, 0.5, 0.5, 0.9, 0.05, 0.2]

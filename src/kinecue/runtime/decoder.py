@@ -16,6 +16,8 @@ REACH = 0.5
 LATE, RESTART = 0.7, 0.3
 # Progress that falls by this much in a tick is on its way from one repetition to the next, and is not told.
 FALLING = 0.1
+# Midway through an action, progress does not follow a fall of less than this, so that it stands still in a hold.
+WOBBLE = 0.25
 
 Sensitivity = float | Mapping[str, float]
 
@@ -211,8 +213,9 @@ class Decoder:
 
     def _show(self, probability: float, progress: float, marks: list[Mark]) -> None:
         """An event outlasts its action by the look-ahead. The network's progress means nothing then, so it is kept."""
-        if probability > self.rules.membership[self.column]:
-            self.shown, fall = progress, self.shown - progress
+        fall = self.shown - progress
+        if probability > self.rules.membership[self.column] and not (progress >= RESTART and 0 < fall < WOBBLE):
+            self.shown = progress
             if fall > FALLING:
                 return
         marks.append(Mark("progress", self.column, self.start, self.end, self.shown, self.tick + self.rules.delay))
