@@ -132,6 +132,12 @@ def deeplabcut(recording, folder):
     return pandas_table(folder / "take.h5", names, recording.joints.reshape(len(recording.times), -1))
 
 
+def deeplabcut_csv(recording, folder):
+    parts = join(np.repeat(recording.layout.joints, 3), ",")
+    header = ["scorer" + ",DLC_3D" * 75, f"bodyparts,{parts}", "coords" + ",x,y,z" * 25]
+    return save(folder / "take.csv", [*header, *(f"{i},{join(pose, ',')}" for i, pose in enumerate(poses(recording)))])
+
+
 def sleap_analysis(recording, folder):
     import h5py
 
@@ -366,6 +372,7 @@ RECORDINGS = {
     "MVNX": mvnx,
     "a .npy for each frame": numpy_frames,
     "DeepLabCut's H5": deeplabcut,
+    "DeepLabCut's CSV": deeplabcut_csv,
 }
 FLAT_RECORDINGS = {"SLEAP's analysis H5": sleap_analysis, "SLEAP's .slp": sleap_project, "Ultralytics": ultralytics}
 """These keep x and y alone."""

@@ -114,7 +114,7 @@ def bodies_in(names: Sequence[str]) -> dict[str, dict[str, int]]:
             # A body has two wrists and three spine joints, but only one nose.
             named = pattern == _OWNED[0] or all(map(_BODY_NAME.fullmatch, bodies))
             proven = named or any(map(_SINGLE.fullmatch, joints))
-            if proven and len(joints) > 1 and not any(map(_NO_BODY.search, bodies)):
+            if proven and (len(joints) > 1 or pattern == _OWNED[0]) and not any(map(_NO_BODY.search, bodies)):
                 return bodies
     return {}
 

@@ -24,6 +24,7 @@ RECORDINGS: Formats = {
     "vicon": ("", "formats.mocap.vicon:read"),
     "qualisys": ("", "formats.mocap.qualisys:read"),
     "motive": ("", "formats.mocap.motive:read"),
+    "deeplabcut-csv": ("", "formats.animals.deeplabcut_csv:read"),
     "envisionbox": ("", "formats.holistic.envisionbox:read"),
     "json": (r"\.(json|jsonl|ndjson)", "formats.json_poses:read"),
     "ntu": (r"\.skeleton", "formats.ntu:read"),
@@ -53,11 +54,13 @@ LABELS: Formats = {
     "praat": (r"\.textgrid", "labels.tools.praat:read"),
     "subtitles": (r"\.(srt|vtt)", "labels.tools.subtitles:read"),
 }
+_VICON_BLOCKS = "trajectories|objects|devices|joints|model outputs|segments|events"
 # In a table's first lines, in lower case: a word, which spares other files the search, and a pattern.
 _SIGNATURES = {
     "qualisys": ("no_of_frames", r"(?m)^\W*no_of_frames\W+\d"),
-    "motive": ("format version", r"(?m)^\W*format version\W.*export frame rate"),
-    "vicon": ("", r'(?m)^[ "]*(trajectories|devices|joints|model outputs|segments|events)\W*?\n\W*[\d.]+\W*(hz\W*)?$'),
+    "motive": ("format version", r"(?m)^\W*format version\W.*frame rate"),
+    "vicon": ("", rf'(?m)^[ "]*(({_VICON_BLOCKS})\W*?\n\W*[\d.]+\W*(hz\W*)?|gait cycle parameters\W*)$'),
+    "deeplabcut-csv": ("scorer", r"(?m)^\W*scorer\W.*\n\W*(individuals|bodyparts)\W"),
     "envisionbox": ("x_right_eye_outer", r"x_right_eye_outer\W.*x_right_eye\W.*x_right_eye_outer"),
     "datavyu": ("ordinal", r"[._]ordinal\W.*[._]onset\W"),
     "simba-labels": ("_p", r"\A.*?\b(\w+)_x\W+\1_y\W+\1_p\b"),

@@ -28,6 +28,13 @@ def test_deeplabcuts_individuals_are_bodies_and_the_arena_is_left_out(tmp_path):
     np.testing.assert_array_equal(read.joints[0], [[HERE[0], [np.nan] * 2], THERE])
 
 
+def test_deeplabcuts_csv_keeps_names_that_look_like_units_or_angles(save):
+    header = "scorer,DLC\nindividuals,m1,,,,m2,,,\nbodyparts,angle,,x_tail,,angle,,x_tail,\ncoords" + ",x,y" * 4
+    read = kinecue.read(save(f"{header}\n0,10,20,30,40,510,520,530,540\n"))
+    assert (read.bodies, read.layout.joints) == (["m1", "m2"], ("angle", "x_tail"))
+    np.testing.assert_array_equal(read.joints[0], [HERE, THERE])
+
+
 def test_deeplabcuts_fixed_form_is_read(tmp_path):
     with h5py.File(tmp_path / "take.h5", "w") as file:
         group = file.create_group("tracks")

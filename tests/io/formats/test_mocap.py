@@ -49,6 +49,18 @@ def test_vicons_speeds_and_unlabelled_markers_are_left_out_and_a_row_may_end_ear
     np.testing.assert_array_equal(read.joints[:, 0], POSES)
 
 
+def test_vicon_trackers_objects_are_joints(tmp_path):
+    header = [
+        "Objects",
+        "100",
+        ",,Global Angle bat:bat,,,,,,Global Angle cap:cap",
+        "Frame,Sub Frame" + ",RX,RY,RZ,TX,TY,TZ" * 2,
+    ]
+    read = kinecue.read(save(tmp_path / "take.csv", [*header, "1,0,9,9,9,1.5,2,3,9,9,9,4,5,6", "2,0,9,9,9,2.5,2,3"]))
+    assert read.layout.joints == ("bat", "cap")
+    np.testing.assert_array_equal(read.joints[:, 0], POSES)
+
+
 @pytest.mark.parametrize(
     "rows",
     [

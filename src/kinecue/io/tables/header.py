@@ -123,7 +123,7 @@ def _axis_names(rows: list[Row], header: int) -> tuple[list[str], int]:
     if len(points) > 1 and all(not point.name or point.name.isdecimal() for point in points):
         above = [cells for _, cells in rows[max(header - 6, 0) : header]][::-1]
         found = [(joints, cells) for cells in above if (joints := _joints_above(cells, points))]
-        if found := _joints_of_animals(above, points) or found or _joints_over_rows(above, points):
+        if found := found or _joints_over_rows(above, points):
             joints, cells = max(found, key=lambda each: _merit_as_names(*each))
             names = [""] * (len(cells) - len(joints)) + names if _shifted(cells, points, joints) else names
             points = find_points(names)[0]
@@ -141,19 +141,9 @@ def _axis_names(rows: list[Row], header: int) -> tuple[list[str], int]:
 
 
 def _merit_as_names(joints: list[str], cells: list[str]) -> tuple[bool, int]:
-    """Motive and DeepLabCut say which row has the names. Ids and scorers differ from joint to joint too."""
+    """A title may say which row has the names. Ids differ from joint to joint too."""
     is_titled = any(cell.strip().lower() in ("name", "bodyparts") for cell in cells[:2])
     return is_titled, sum(bool(standard_name(joint)) for joint in joints)
-
-
-def _joints_of_animals(above: list[list[str]], points: list[Point]) -> list[tuple[list[str], list[str]]]:
-    """DeepLabCut's names, as `animal:part`. Its individual `single` holds landmarks of the arena, which get none."""
-    columns = [point.columns["y"] for point in points]
-    rows = {cells[0].strip().lower(): cells for cells in above if len(cells) > max(columns)}
-    if not {"individuals", "bodyparts"} <= set(rows):
-        return []
-    pairs = ((rows["individuals"][column].strip(), rows["bodyparts"][column].strip()) for column in columns)
-    return [(["" if animal == "single" else f"{animal}:{part}" for animal, part in pairs], rows["bodyparts"])]
 
 
 def _is_unit(cell: str) -> bool:

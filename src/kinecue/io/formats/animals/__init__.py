@@ -1,1 +1,1 @@
-"""Animal tracking: DeepLabCut, SLEAP and SimBA. Their plain CSV files need no more than the table reader."""
+"""Animal tracking: DeepLabCut, SLEAP and SimBA. The poses in SLEAP's and SimBA's CSV are a plain table."""

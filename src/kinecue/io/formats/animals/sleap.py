@@ -71,7 +71,8 @@ def read_project(file: Any, options: ReadOptions) -> Poses:
     rows = np.arange(sizes.sum()) + np.repeat(frames["instance_id_start"].astype(int) - sizes.cumsum() + sizes, sizes)
     instances, numbers = instances[rows], frames["frame_idx"].astype(int).repeat(sizes)
     kept = ~_corrected(instances, numbers)
-    instances, numbers = instances[kept], numbers[kept]
+    order = np.lexsort((instances["track"][kept], numbers[kept]))
+    instances, numbers = instances[kept][order], numbers[kept][order]
     points, scores = _points(file, instances, len(parts))
     if version < 1.1:  # Then, the corner of the first pixel was the origin. Now its centre is.
         points -= 0.5

@@ -37,7 +37,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Poses]:
     bones = [(name if ":" in name else ":".join(name.rsplit("_", 1)), x) for name, x in found.get("bone", [])]
     markers = found.get("marker") or found.get("rigid body marker") or found.get("bone marker", [])
     chosen = bones or [*found.get("rigid body", []), *markers] or found.get("unlabelled", [])
-    rate = stated_rate(facts.get("export frame rate", ""), path, "Export Frame Rate")
+    rate = stated_rate(facts.get("export frame rate") or facts.get("capture frame rate", ""), path, "Export Frame Rate")
     shape = marker_shape(table, separator, rows[at + 1 :], len(axes))
     clocks = {"frame": 0} | ({"time": 1} if axes[1:] and axes[1].startswith("time") else {})
     for poses in at_rate(read_markers(shape, chosen, clocks, options), rate):
