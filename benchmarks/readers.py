@@ -1,6 +1,7 @@
 """Every reader on a small input and on one ten times the usual size, and large CSV files against bare Polars.
 
-The files are written from the synthetic performer. `python -m benchmarks.readers [formats|large|long]` runs one part.
+The files are written from the synthetic performer. `python -m benchmarks.readers PART` runs one of `formats`, `tools`,
+`large` and `long`.
 """
 
 import sys
@@ -17,11 +18,15 @@ import kinecue
 from benchmarks.measure import KINECUE, Row, fastest, print_table, run
 from kinecue.core.events import Segment
 from kinecue.io.recordings.writing import write_chunks
+from kinecue.io.text import containers
 from kinecue.synthetic import DEMO_MODEL, perform
-from tests.io import samples
+from tests.io import samples, tool_samples
 
 FRAMES, LABELS = 1800, 1000
 """The usual sizes: a minute at 30 frames/s, and a well-labelled hour."""
+HOLISTIC_FRAMES = 90
+"""Such projects record clips of a sign or two, of 543 points a frame."""
+type Writers = dict[str, Callable[..., Path]]
 
 
 def _minutes(count: float) -> Iterator[kinecue.Recording]:
@@ -37,26 +42,44 @@ def _recording(frames: int) -> kinecue.Recording:
 
 
 def _pair(case: str, unit: str, usual: int, prepare: Callable[[int], Callable[[], object]]) -> Iterator[Row]:
-    small, large = (fastest(prepare(size), repeats) for size, repeats in ((usual, 3), (10 * usual, 2)))
+    def afresh(read: Callable[[], object]) -> object:
+        containers._sheet.cache_clear()
+        return read()
+
+    small, large = (fastest(partial(afresh, prepare(size)), repeats) for size, repeats in ((usual, 3), (10 * usual, 2)))
     yield Row(case, f"{usual:,} {unit}", small)
     yield Row(case, f"{10 * usual:,} {unit}", large, note=f"{large / small:.1f} times the time")
 
 
-def formats(folder: Path) -> Iterator[Row]:
+def _readers(folder: Path, recordings: Writers, label_files: Writers) -> Iterator[Row]:
     def recording(name: str, frames: int) -> Callable[[], object]:
         (home := folder / f"{name} {frames}").mkdir()
-        path = samples.RECORDINGS[name](_recording(frames), home)
+        path = recordings[name](_recording(frames), home)
         return partial(kinecue.read, path, fps=30, layout="kinect-v2")
 
     def labels(name: str, count: int) -> Callable[[], object]:
-        (home := folder / f"{name} {count}").mkdir()
-        path = samples.LABELS[name]([Segment(2.0 * i + 1, 2.0 * i + 2, "wave") for i in range(count)], home)
+        (home := folder / f"labels {name} {count}").mkdir()
+        path = label_files[name]([Segment(2.0 * i + 1, 2.0 * i + 2, "wave") for i in range(count)], home)
         return partial(kinecue.read_labels, path, fps=samples.FPS)
 
-    for name in samples.RECORDINGS:
+    for name in recordings:
         yield from _pair(f"Read {name}", "frames", FRAMES, partial(recording, name))
-    for name in samples.LABELS:
+    for name in label_files:
         yield from _pair(f"Read labels: {name}", "labels", LABELS, partial(labels, name))
+
+
+def formats(folder: Path) -> Iterator[Row]:
+    return _readers(folder, samples.RECORDINGS, samples.LABELS)
+
+
+def tools(folder: Path) -> Iterator[Row]:
+    def holistic(name: str, frames: int) -> Callable[[], object]:
+        (home := folder / f"{name} {frames}").mkdir()
+        return partial(kinecue.read, tool_samples.HOLISTIC[name](tool_samples.holistic_points(frames), home), fps=30)
+
+    yield from _readers(folder, tool_samples.RECORDINGS | tool_samples.FLAT_RECORDINGS, tool_samples.LABELS)
+    for name in tool_samples.HOLISTIC:
+        yield from _pair(f"Read {name}", "frames", HOLISTIC_FRAMES, partial(holistic, name))
 
 
 def _as_trackers_write(recording: kinecue.Recording) -> kinecue.Recording:
@@ -96,8 +119,8 @@ def long(folder: Path) -> Iterator[Row]:
 def rows(*parts: str) -> Iterator[Row]:
     """`long` runs only when asked for: the benchmark of the commands has the same case."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        for part in parts or ("formats", "large"):
-            yield from {"formats": formats, "large": large, "long": long}[part](Path(folder))
+        for part in parts or ("formats", "tools", "large"):
+            yield from {"formats": formats, "tools": tools, "large": large, "long": long}[part](Path(folder))
 
 
 if __name__ == "__main__":

@@ -130,6 +130,7 @@ def test_a_cameras_xml_and_a_transcript_do_not_rival_a_takes_labels(tmp_path):
         ("a.TextGrid", ['"ooTextFile" "TextGrid" 0 3 1', '"IntervalTier" "a" 0 3 2', '0 1 "b"'], "line 3: .*cut short"),
         ("a.csv", [",go", *(f"{i},0" for i in range(20)), "20,x"], "line 22: 'go' is 'x'"),
         ("a.xml", ["<annotations><meta><task/><task/></meta></annotations>"], "several videos"),
+        ("a.csv", ["a.ordinal,a.onset,a.offset,a.code01", "0,1.000,2.500,wave"], "'1.000' may be seconds"),
         ("a.xml", ["<project/>"], "XML, but not CVAT's"),
     ],
 )

@@ -144,7 +144,7 @@ def test_time_in_any_unit_becomes_seconds_from_the_first_frame(save, parser, nam
             "time,joint,x,y\n" + "".join(f"{i // 2 / 25},{'ab'[i % 2]},1,2\n" for i in range(7)),
             "line 8: the last pose has 1 of 2",
         ),
-        ("frame,type,landmark,x,y\n0,face,0,1,2\n0,face,1,1,2\n0,pose,0,1,2\n", "rows mix face, pose"),
+        ("frame,type,landmark,x,y\n0,world,0,1,2\n0,world,1,1,2\n0,pose,0,1,2\n", "rows mix pose, world"),
         ("class,a_x,a_y,b_x,b_y\nwave,1,2,3,4\nTotal,1,2,3,4\n", "line 3: this row holds totals"),
         (HEADER, "no frames"),
         ("", "empty"),

@@ -60,10 +60,10 @@ _SIGNATURES = {
     "qualisys": ("no_of_frames", r"(?m)^\W*no_of_frames\W+\d"),
     "motive": ("format version", r"(?m)^\W*format version\W.*frame rate"),
     "vicon": ("", rf'(?m)^[ "]*(({_VICON_BLOCKS})\W*?\n\W*[\d.]+\W*(hz\W*)?|gait cycle parameters\W*)$'),
-    "deeplabcut-csv": ("scorer", r"(?m)^\W*scorer\W.*\n\W*(individuals|bodyparts)\W"),
+    "deeplabcut-csv": ("scorer", r"(?m)^\W*scorer\W(.*\n){2,3}\W*coords\W"),
     "envisionbox": ("x_right_eye_outer", r"x_right_eye_outer\W.*x_right_eye\W.*x_right_eye_outer"),
     "datavyu": ("ordinal", r"[._]ordinal\W.*[._]onset\W"),
-    "simba-labels": ("_p", r"\A.*?\b(\w+)_x\W+\1_y\W+\1_p\b"),
+    "simba-labels": ("_p", r"\b(\w+)_x\W+\1_y\W+\1_p\b"),
 }
 
 
@@ -107,7 +107,7 @@ def tool_of(path: Path, formats: Formats, options: Stated) -> str | None:
 
     if {"joints", "each", "x"} & set(column_map(options.columns)) and formats is RECORDINGS:
         return None
-    start = TableFile(path, options.sheet).head()[:4000].lower()
+    start = "\n".join(line[:1000] for line in TableFile(path, options.sheet).head().split("\n", 20)[:20]).lower()
     found = (kind for kind, (word, pattern) in _SIGNATURES.items() if word in start and re.search(pattern, start))
     return next((kind for kind in found if kind in formats), None)
 

@@ -1,5 +1,7 @@
 """From a source's joints to a model's."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kinecue.core.errors import KinecueError
@@ -11,6 +13,10 @@ class Adapter:
 
     def __init__(self, name: str, source: Skeleton, model: Skeleton) -> None:
         layout, target = source.layout, model.layout
+        if not set(target.joints) <= set(layout.joints):  # Older models name Holistic's points as their files did.
+            from kinecue.core.skeletons.holistic import holistic_names
+
+            target = replace(target, joints=tuple(holistic_names(target.joints) or target.joints))
         if missing := [joint for joint in target.joints if joint not in layout.joints]:
             listed = ", ".join(missing[:6]) + (f" and {len(missing) - 6} more" if len(missing) > 6 else "")
             raise KinecueError(

@@ -3,9 +3,12 @@ import pytest
 
 import kinecue
 from kinecue import KinecueError
+from kinecue.core.recording import Skeleton
 from kinecue.core.skeletons.holistic import holistic_names
+from kinecue.core.skeletons.layout import Layout
 from kinecue.core.skeletons.layouts import get_layout, select_joints
 from kinecue.io import write_recording
+from kinecue.runtime.adapter import Adapter
 from tests.io import tool_samples
 
 HOLISTIC = get_layout("mediapipe-holistic")
@@ -50,6 +53,12 @@ def test_hands_and_face_are_parts_which_survive_a_conversion(tmp_path):
 )
 def test_projects_names_for_the_points_are_understood(names, ours):
     assert holistic_names(names) == ours
+
+
+def test_a_model_that_has_the_points_under_their_files_names_still_finds_them():
+    older = Layout("custom", ("pose_0", "left_hand_8"))
+    adapter = Adapter("take", Skeleton(HOLISTIC, 3), Skeleton(older, 3))
+    assert adapter(np.arange(543).repeat(3).reshape(543, 3))[:, 0].tolist() == [0, 501 + 8]
 
 
 def test_a_row_that_begins_with_the_face_is_not_taken_for_one_that_begins_with_the_pose(tmp_path):

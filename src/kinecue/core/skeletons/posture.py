@@ -91,7 +91,7 @@ def _vectors(poses: np.ndarray, layout: Layout) -> np.ndarray:
 
 def _flattened(vectors: np.ndarray, layout: Layout) -> np.ndarray:
     """MediaPipe's depth is a guess from one picture, and leans a standing person far towards the camera."""
-    return vectors * (1, 1, 0.25)[: vectors.shape[1]] if layout.name.endswith("mediapipe-pose") else vectors
+    return vectors * (1, 1, 0.25)[: vectors.shape[1]] if "mediapipe" in layout.name else vectors
 
 
 @lru_cache(maxsize=16)

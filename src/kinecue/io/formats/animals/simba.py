@@ -1,7 +1,8 @@
 """The labels in SimBA's tables. After the poses and the features, it adds a column of 0 and 1 for each behaviour."""
 
 import re
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from kinecue.core.errors import KinecueError
@@ -10,17 +11,24 @@ from kinecue.io.labels.label import Label
 from kinecue.io.labels.one_hot import from_rows, is_flag
 from kinecue.io.options import ReadOptions
 from kinecue.io.text.files import decode
-from kinecue.io.text.rows import column_map, find_separator, split_rows
+from kinecue.io.text.rows import Row, column_map, find_separator, split_rows
 from kinecue.io.text.table_file import TableFile
 
 _FEATURE = re.compile(r"(?i).*_[xyp]|low_prob_detections.*|.*\b(in zone|facing)|.*_(rank|deviation)|.*(mean|sum)_\d.*")
 """Features that may well be 0 or 1 throughout."""
 
 
+def _from_header(text: str, path: Path) -> Iterator[Row]:
+    rows = split_rows(text, find_separator(text), path)
+    rows = dropwhile(lambda row: not any(cell.strip().lower().endswith("_p") for cell in row[1]), rows)
+    yield next(rows, (1, []))
+    yield from rows
+
+
 def behaviours(path: Path, options: ReadOptions) -> list[int]:
     """The columns of behaviours. One with a `Probability_` column beside it is a classifier's guess, and no label."""
     text = TableFile(path, options.sheet).head()
-    names, *rows = (cells for _, cells in split_rows(text, find_separator(text), path))
+    names, *rows = (cells for _, cells in _from_header(text, path))
     keys = [squash(name) for name in names]
 
     def is_behaviour(column: int) -> bool:
@@ -37,7 +45,7 @@ def read_labels(path: Path, options: ReadOptions) -> list[Label]:
     if not (columns := behaviours(path, options)):
         raise KinecueError(f"{path}: it ends in no columns of 0 and 1, as the tables in SimBA's targets_inserted do.")
     text = decode(TableFile(path, options.sheet).content(), path)
-    rows = split_rows(text, find_separator(text), path)
+    rows = _from_header(text, path)
     # The poses count their rows, whatever the first column says.
     flags = [(line, [cells[column] for column in columns if column < len(cells)]) for line, cells in rows]
     return from_rows(flags, 0, ",", path, options)

@@ -30,6 +30,9 @@ def read(path: Path, options: ReadOptions) -> Iterator[Label]:
         tier = name_of(names[first][: -len(".ordinal")])
         if [name[-6:].lower().lstrip("._") for name in names[first + 1 : first + 3]] != ["onset", "offset"]:
             raise KinecueError(f"{path}: expected an onset and an offset after {names[first]}.")
+        stop = 1 + max(
+            i for i in range(first, stop) if i < first + 3 or names[i].startswith(names[first][: -len("ordinal")])
+        )
         cells_of_tier = ((line, tuple(map(str.strip, cells[first:stop]))) for line, cells in rows[::-1])
         # The export by frame repeats a cell in every frame that it covers.
         lines = {cells: line for line, cells in cells_of_tier if any(cells)}
@@ -56,6 +59,8 @@ def _has_ordinal(cells: list[str]) -> bool:
 
 
 def _seconds(cell: str) -> float:
+    if re.fullmatch(r"\d{1,3}[.,]\d{3}", cell):
+        raise ValueError(f"{cell!r} may be seconds or thousands of milliseconds. Write whole milliseconds")
     seconds = clock_seconds(cell) if is_clock(cell) else number(cell) / 1000
     if math.isnan(seconds):
         raise ValueError("a cell has no onset or offset")
