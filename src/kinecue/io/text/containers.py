@@ -53,8 +53,9 @@ def unpacked(path: Path, sheet: str | None, start_only: bool) -> IO[bytes]:
     return file
 
 
-def _check_size(size: int, path: Path) -> None:
-    if size > min(MAX_WHOLE_BYTES, max(_ALWAYS_ALLOWED, MOST_PACKED * path.stat().st_size)):
+def _check_size(size: int, path: Path, packed_size: int = 0) -> None:
+    """`packed_size`: how much of the file has been read, if not all."""
+    if size > min(MAX_WHOLE_BYTES, max(_ALWAYS_ALLOWED, MOST_PACKED * (packed_size or path.stat().st_size))):
         raise KinecueError(
             f"{path}: it unpacks to over 1 GiB, or over {MOST_PACKED} times its size. Save it as plain CSV."
         )
@@ -62,10 +63,10 @@ def _check_size(size: int, path: Path) -> None:
 
 def _gunzip(path: Path, file: IO[bytes], start_only: bool) -> None:
     try:
-        with gzip.open(path) as packed:
+        with path.open("rb") as raw, gzip.open(raw) as packed:
             while piece := packed.read(_PIECE):
                 file.write(piece)
-                _check_size(file.tell(), path)
+                _check_size(file.tell(), path, raw.tell())
                 if start_only and file.tell() > 2 * MAX_LINE_BYTES and not piece.startswith(UTF_16_MARKS):
                     break
     except EOFError, zlib.error:

@@ -1,7 +1,6 @@
 """DeepLabCut's CSV: rows of `scorer`, perhaps `individuals`, `bodyparts` and `coords` above the frames."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from pathlib import Path
 
 from kinecue.core.errors import KinecueError
@@ -30,7 +29,10 @@ def read(path: Path, options: ReadOptions) -> Iterator[Poses]:
     def level(title: str) -> list[str]:
         """In a workbook, a name stands only above the first of its columns."""
         cells = rows[titled[title]][1][1:] if title in titled else []
-        return list(accumulate(map(name_of, ["", *cells, *[""] * len(names)]), lambda last, cell: cell or last))
+        spread = [""]
+        for cell in [*cells, *[""] * len(names)]:
+            spread.append(name_of(cell) or spread[-1])
+        return spread
 
     # The general reader looks for meaning in a name, such as the unit in `m1`. These are taken as they stand.
     joints: dict[str, int] = {}
