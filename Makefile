@@ -10,7 +10,8 @@ INSTALL := $(UV) pip install --quiet --python $(VENV) --editable
 demo: $(VENV)/base.stamp
 	$(BIN)/kinecue demo
 
-test: $(VENV)/dev.stamp
+# Without Node.js, the tests of the web export are skipped.
+test: $(VENV)/dev.stamp $(if $(shell command -v npm),node_modules/install.stamp)
 	$(BIN)/pytest
 
 lint: $(VENV)/dev.stamp lint-js

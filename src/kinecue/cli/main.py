@@ -18,6 +18,7 @@ COMMANDS = (
     "summarize",
     "evaluate",
     "render",
+    "export",
     "encode",
     "inspect",
     "convert",

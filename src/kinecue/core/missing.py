@@ -42,7 +42,7 @@ def as_missing(joints: np.ndarray, layout: Layout) -> np.ndarray:
     x, last = poses[*alike, 0], poses[*alike, -1]
     missing[alike] |= (x[:, None] == list(MARKERS)).any(axis=1) & ((last == x) | (last == 0))
     undecided = np.ones(len(poses), dtype=bool)
-    for root, neighbours in _roots(layout) if (x == 0).any() else ():
+    for root, neighbours in roots(layout) if (x == 0).any() else ():
         rows = np.flatnonzero(undecided & ~poses[:, root].any(axis=1))
         if len(rows):
             others = np.where(missing[rows, :, None], np.nan, poses[rows])
@@ -58,14 +58,14 @@ def as_missing(joints: np.ndarray, layout: Layout) -> np.ndarray:
 
 
 @lru_cache(maxsize=16)
-def _roots(layout: Layout) -> list[tuple[int, list[int]]]:
+def roots(layout: Layout) -> list[tuple[int, list[int]]]:
     """The joints that a pose may be measured from, each with those next to it."""
     tops = {parent for parent, _ in layout.bones} - {child for _, child in layout.bones}
-    roots = []
+    found = []
     for root in dict.fromkeys([*layout.part("trunk"), *sorted(tops), layout.joints[0]]):
         beside = [joint for bone in layout.bones if root in bone for joint in bone]
-        roots.append((layout.joints.index(root), layout.indices(beside or layout.joints)))
-    return roots
+        found.append((layout.joints.index(root), layout.indices(beside or layout.joints)))
+    return found
 
 
 def _surround_origin(poses: np.ndarray, neighbours: list[int], layout: Layout) -> np.ndarray:

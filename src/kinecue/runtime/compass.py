@@ -166,7 +166,7 @@ class Compass:
 
     def _in_model(self, axis: str) -> str:
         """An axis of the source, once its up is the model's."""
-        return _turned_axis(axis, self._up.choice, self._model.up, self._model.dims)
+        return turned_axis(axis, self._up.choice, self._model.up, self._model.dims)
 
     def _settle(self) -> None:
         self._open = self._up.open or self._away.open or self._flipped.open
@@ -178,5 +178,5 @@ class Compass:
 
 
 @cache
-def _turned_axis(axis: str, source: str, target: str, dims: int) -> str:
+def turned_axis(axis: str, source: str, target: str, dims: int) -> str:
     return axes_along((up_vector(axis, dims) @ turn(source, target, dims))[None])[0]

@@ -23,20 +23,24 @@ def jumps(before: np.ndarray, after: np.ndarray, seconds: np.ndarray, layout: La
     """`(n,)`: whether each of the poses `(n, joints, dims)` is too far from the one before it to be the same body."""
     found = np.zeros(len(after), dtype=bool)
     # The distance between two joints is a floor for the size, which rules out nearly every pose at little cost.
-    step, span = after[:, 0] - before[:, 0], after[:, 0] - after[:, _far_joint(layout)]
+    step, span = after[:, 0] - before[:, 0], after[:, 0] - after[:, far_joint(layout)]
     rows = np.flatnonzero(
         ~(np.einsum("ij,ij->i", step, step) <= WHOLE_BODY[0] ** 2 * np.einsum("ij,ij->i", span, span))
     )
     if len(rows):
-        limbs = {part for part, _ in layout.parts}
-        far, fast = WHOLE_BODY if limbs >= {"arm_left", "arm_right"} or limbs >= {"leg_left", "leg_right"} else SMALL
+        far, fast = jump_limits(layout)
         moves = np.linalg.norm(after[rows] - before[rows], axis=2)
         limit = np.maximum(far, fast * seconds[rows]) * np.maximum(_sizes(before[rows]), _sizes(after[rows]))
         found[rows] = (np.fmin.reduce(moves, axis=1) > limit) & (np.isfinite(moves).sum(axis=1) > 2) & (limit > 0)
     return found
 
 
-def _far_joint(layout: Layout) -> int:
+def jump_limits(layout: Layout) -> tuple[float, float]:
+    limbs = {part for part, _ in layout.parts}
+    return WHOLE_BODY if limbs >= {"arm_left", "arm_right"} or limbs >= {"leg_left", "leg_right"} else SMALL
+
+
+def far_joint(layout: Layout) -> int:
     """One that is seldom near the first."""
     ends = layout.part("leg_left")[-1:] + layout.part("head")[-1:] + layout.part("middle")[:1]
     return layout.joints.index(ends[0]) if ends else -1
@@ -51,7 +55,7 @@ class Roster:
 
     def __init__(self, model: ActiveModel) -> None:
         self._model, self.layout = model, model.info.scored_layout
-        self._far = _far_joint(self.layout)
+        self._far = far_joint(self.layout)
         self.bodies: dict[str | Body, Body] = {}
         """By id. One whose id has jumped elsewhere is its own key, until it is found again or lost."""
         self.away: dict[str, Sets] = {}

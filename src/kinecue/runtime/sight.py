@@ -33,7 +33,7 @@ def body_shares(layout: Layout) -> np.ndarray:
 
 class Sight:
     def __init__(self, layout: Layout, classes: int, needs: Sequence[Need]) -> None:
-        needs = needs or [_assumed(layout)] * classes
+        needs = needs or [assumed_need(layout)] * classes
         self._body, self._least_body = body_shares(layout), np.array([need.least_body for need in needs])
         self._movement = np.array([need.movement for need in needs]).T
         self._least_movement = np.array([need.least_movement for need in needs])
@@ -44,7 +44,7 @@ class Sight:
         return (seen @ self._movement < self._least_movement) | ((seen @ self._body)[:, None] < self._least_body)
 
 
-def _assumed(layout: Layout) -> Need:
+def assumed_need(layout: Layout) -> Need:
     """A model of format 1 does not say what its classes move, so each needs some of an arm, as most gestures do."""
     arms = {joint for side in ("left", "right") for joint in layout.part(f"arm_{side}")}
     arms = {joint for joint in arms if not joint.startswith(("clavicle", "shoulder"))}

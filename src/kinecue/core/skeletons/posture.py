@@ -56,7 +56,7 @@ def axes_along(vectors: np.ndarray) -> list[str]:
 
 def has_trunk(layout: Layout) -> bool:
     """False for hands and for joints without known names, which show nothing about axes."""
-    return bool(_pairs(layout)[2][:2].any())
+    return bool(joint_pairs(layout)[2][:2].any())
 
 
 def postures(poses: np.ndarray, layout: Layout) -> list[Posture]:
@@ -81,7 +81,7 @@ def postures(poses: np.ndarray, layout: Layout) -> list[Posture]:
 
 def _vectors(poses: np.ndarray, layout: Layout) -> np.ndarray:
     """`(vectors, poses, dims)`: the mean over the pairs of joints that are seen, or zero."""
-    starts, ends, groups = _pairs(layout)
+    starts, ends, groups = joint_pairs(layout)
     steps = (poses[:, ends] - poses[:, starts]).astype(float)
     seen = np.isfinite(steps)
     vectors = ((groups @ np.where(seen, steps, 0)) / np.maximum(groups @ seen, 1)).swapaxes(0, 1)
@@ -90,12 +90,16 @@ def _vectors(poses: np.ndarray, layout: Layout) -> np.ndarray:
 
 
 def _flattened(vectors: np.ndarray, layout: Layout) -> np.ndarray:
+    return vectors * (1, 1, depth_weight(layout))[: vectors.shape[1]]
+
+
+def depth_weight(layout: Layout) -> float:
     """MediaPipe's depth is a guess from one picture, and leans a standing person far towards the camera."""
-    return vectors * (1, 1, 0.25)[: vectors.shape[1]] if "mediapipe" in layout.name else vectors
+    return 0.25 if "mediapipe" in layout.name else 1
 
 
 @lru_cache(maxsize=16)
-def _pairs(layout: Layout) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def joint_pairs(layout: Layout) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The joints that each pair runs from and to, and `(vectors, pairs)` with 1 where a pair counts for a vector."""
     index = {joint: i for i, joint in enumerate(layout.joints)}
     for side in ("left", "right"):  # A layout file can name the limbs of joints that have other names.
