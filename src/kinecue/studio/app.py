@@ -74,6 +74,7 @@ def application(studio: Studio, guard: Guard) -> ASGIApp:
         *(_route(path, "GET", action, folder) for path, action in reads.items()),
         *(_route(path, "POST", action, folder) for path, action in changes.items()),
         Route("/report", lambda _: HTMLResponse(models.report(), headers=_REPORT_POLICY)),
+        Route("/api/export", lambda _: Response(models.for_web(), media_type="application/zip")),
         Route("/footage", lambda asked: Response(takes.picture(dict(asked.query_params)), media_type="image/jpeg")),
         WebSocketRoute("/feed", _Feed(studio).serve),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),

@@ -2,8 +2,10 @@
 
 import base64
 import hashlib
+import io
 import json
 import re
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 from string import Template
@@ -54,6 +56,14 @@ def export(model: StrPath, folder: StrPath) -> None:
     for name, content in (written | {_RECORD: json.dumps(record, indent=2).encode()}).items():
         with replacing(folder / name) as scratch:
             scratch.write_bytes(content)
+
+
+def archive(model: StrPath) -> bytes:
+    """`files` as a ZIP file."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
+        for name, each in files(model).items():
+            zipped.writestr(name, each)
+    return content.getvalue()
 
 
 def files(model: StrPath) -> dict[str, bytes]:

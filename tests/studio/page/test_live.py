@@ -1,6 +1,7 @@
 import json
 import socket
 import tomllib
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from websockets.sync.client import connect
 
 import kinecue
 from kinecue.takes.discovery import load_takes
+from kinecue.web.export import files
 from tests.studio.page.using import (
     click,
     drawn,
@@ -31,6 +33,15 @@ def open_receiver(page):
     page.get_by_label("WebSocket, served").click()
     expect(page.locator("#ws-help")).to_be_visible()
     return connect(f"ws://127.0.0.1:{page.get_by_label('WebSocket port').input_value()}")
+
+
+@pytest.mark.filterwarnings("ignore:.*MediaPipe does not give")
+def test_the_model_in_use_is_exported_for_the_web(visit, serve, model):
+    page = visit(serve(), "#live")
+    with page.expect_download() as started:
+        click(page, "Export for web")
+    with zipfile.ZipFile(started.value.path()) as zipped:
+        assert {name: zipped.read(name) for name in zipped.namelist()} == files(model)
 
 
 def test_the_slider_does_not_fire_the_gesture_in_progress_again(visit, serve, until):

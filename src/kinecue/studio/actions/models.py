@@ -11,6 +11,7 @@ from kinecue.studio.folder.project import Project, stamp
 from kinecue.studio.stream.stage import Stage
 from kinecue.studio.training import results
 from kinecue.studio.training.job import Training
+from kinecue.synthetic import DEMO_MODEL
 
 
 class Models:
@@ -50,6 +51,13 @@ class Models:
         if not (file := models.results_file(self._project, models.current(self._project))):
             raise KinecueError("the model in use has no report. Train to get one.")
         return read_bytes(self._project.file(self._project.name(file.with_name(models.REPORT))))
+
+    def for_web(self) -> bytes:
+        """The model in use as `kinecue export` writes it, in a ZIP file."""
+        from kinecue.web.export import archive
+
+        current = models.current(self._project)
+        return archive(current.path if current else DEMO_MODEL)
 
     def restore(self, fields: Fields) -> None:
         models.restore(self._project, models.find(self._project, fields.get("id")))

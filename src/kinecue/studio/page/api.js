@@ -42,8 +42,9 @@ async function ask(path, options) {
   } catch {
     throw new Refusal("The studio does not answer. Is `kinecue studio` still running?", 0);
   }
-  if (response.ok) return response.json();
-  if (response.headers.get("Content-Type") !== "application/json") throw new Refusal(await response.text(), response.status);
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  if (response.ok) return isJson ? response.json() : response.blob();
+  if (!isJson) throw new Refusal(await response.text(), response.status);
   const question = await response.json();
   throw new Refusal(question.problem, response.status, question);
 }

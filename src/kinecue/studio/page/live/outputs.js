@@ -1,7 +1,8 @@
 // @ts-check
 // Switching on the outputs that carry events to the user's own program, and saying what will arrive there.
+// A program in a browser can take the model itself.
 
-import { post } from "../api.js";
+import { get, post } from "../api.js";
 import { $, el, say } from "../dom.js";
 import { on, state } from "../state.js";
 import { Form } from "../ui/forms.js";
@@ -38,3 +39,9 @@ on("outputs", ({ outputs }) => {
   say($("given-outputs"), outputs.given.length && `From the command line: ${outputs.given.join(", ")}`);
   say($("outputs-problem"), outputs.problem);
 });
+
+$("export").onclick = async () => {
+  const href = URL.createObjectURL(await get("export"));
+  Object.assign(el("a"), { href, download: "kinecue-web.zip" }).click();
+  URL.revokeObjectURL(href);
+};
