@@ -43,6 +43,7 @@ ROWS = {
     "Without joint distances": (ideas.WithoutDistances, {}),
     "Without the bones' motion": (ideas.WithoutBoneMotion, {}),
     "Without the overlap loss and tick weights": (Trainer, {"overlap": 0, "brevity": 0}),
+    "Without invented movements": (Trainer, {"invented": 0}),
     "Without mirroring": (Trainer, {"mirror": 0}),
     "Without splicing": (Trainer, {"splice": 0}),
     "Without feature noise": (Trainer, {"feature_dropout": 0, "offsets": (0.0, 0.0), "mixup": 0}),

@@ -21,7 +21,6 @@ from kinecue.models.options import TrainOptions
 from kinecue.takes.discovery import load_takes
 from kinecue.training.pipeline import train_takes
 
-SEEDS = (0, 1, 2)
 Figures = dict[str, Any]
 COLUMNS: dict[str, tuple[Callable[[Figures], float | None], int]] = {
     "Action accuracy %": (lambda figures: 100 * figures["action_accuracy"], 1),
@@ -41,8 +40,6 @@ class Case(NamedTuple):
     lookahead: float | None = None
     only: tuple[str, ...] = ()
     """The training recordings, if not all."""
-    without: str = ""
-    """A class that is cut out of training."""
 
 
 OAD, SHREC = Case("OAD", "oad"), Case("SHREC'21", "shrec21")
@@ -60,14 +57,14 @@ load = cache(load_takes)
 class Bench(NamedTuple):
     data: Path
     work: Path
+    seeds: range
 
     def training_takes(self, case: Case) -> list[Take]:
         takes = load(self.data / case.data, "train")
-        takes = [take for take in takes if not case.only or Path(take.recording.name).name in case.only]
-        return [perturb.without_class(take, case.without) for take in takes] if case.without else takes
+        return [take for take in takes if not case.only or Path(take.recording.name).name in case.only]
 
     def model(self, case: Case, seed: int) -> Path:
-        path = self.work / f"{case.data}-{case.lookahead}-{len(case.only)}-{case.without}-{seed}.onnx"
+        path = self.work / f"{case.data}-{case.lookahead}-{len(case.only)}-{seed}.onnx"
         if not path.exists():
             train_takes(self.training_takes(case), path, TrainOptions(lookahead=case.lookahead, seed=seed))
         return path
@@ -77,7 +74,9 @@ class Bench(NamedTuple):
         return Evaluation(case.title, tuple(assess(detector, change(t, rng) if change else t) for t in takes))
 
     def ours(self, case: Case, change: perturb.Change | None = None, sensitivity: float = 0) -> Iterator[Evaluation]:
-        return (self.test(Detector(self.model(case, seed), sensitivity=sensitivity), case, change) for seed in SEEDS)
+        return (
+            self.test(Detector(self.model(case, seed), sensitivity=sensitivity), case, change) for seed in self.seeds
+        )
 
 
 def header(*titles: str) -> str:
@@ -104,7 +103,7 @@ def minirocket(bench: Bench) -> Iterator[str]:
 
     yield header("MiniRocket", *COLUMNS)
     for case in CASES:
-        options = (TrainOptions(lookahead=case.lookahead, seed=seed) for seed in SEEDS)
+        options = (TrainOptions(lookahead=case.lookahead, seed=seed) for seed in bench.seeds)
         yield row(case.title, (bench.test(RocketDetector(bench.training_takes(case), o), case) for o in options))
 
 
@@ -127,34 +126,19 @@ def delay(bench: Bench) -> Iterator[str]:
         yield row(f"`--sensitivity {sensitivity}`", [next(bench.ours(OAD, sensitivity=sensitivity))], columns)
 
 
-def unknown(bench: Bench) -> Iterator[str]:
-    yield header("Class cut out of training", "Its test segments", "That trigger an event", "At `--sensitivity -0.5`")
-    for label in Detector(bench.model(OAD, 0)).info.classes[::4]:
-        shares = []
-        for sensitivity in (0, -0.5):
-            detector = Detector(bench.model(OAD._replace(without=label), 0), sensitivity=sensitivity)
-            triggered = [
-                any(found.overlap(truth) > 0.5 * min(found.duration, truth.duration) for found in outcome.detections)
-                for outcome in bench.test(detector, OAD).outcomes
-                for truth in outcome.truths
-                if truth.label == label
-            ]
-            shares.append(f"{np.mean(triggered):.0%}")
-        yield f"| {label} | {len(triggered)} | {' | '.join(shares)} |"
-
-
 def main() -> None:
-    tables = {table.__name__: table for table in (kinecue, robustness, delay, unknown, minirocket)}
+    tables = {table.__name__: table for table in (kinecue, robustness, delay, minirocket)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(tables)}; all by default")
+    parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", KinecueWarning)
     warnings.filterwarnings("ignore", ".*very little variation")
     for name in arguments.tables or tables:
         print()
-        for line in tables[name](Bench(arguments.data, arguments.work)):
+        for line in tables[name](Bench(arguments.data, arguments.work, range(arguments.seeds))):
             print(line, flush=True)
 
 

@@ -46,16 +46,6 @@ def without_legs(take: Take, rng: np.random.Generator) -> Take:
     return joints(lambda *_: values)(take, rng)
 
 
-def without_class(take: Take, label: str) -> Take:
-    """Nobody is in view during the class's segments, or for half a second around them."""
-    times, values = take.recording.times, take.recording.joints.copy()
-    for segment in take.segments:
-        if segment.label == label:
-            values[(times >= segment.start - 0.5) & (times < segment.end + 0.5)] = np.nan
-    segments = tuple(segment for segment in take.segments if segment.label != label)
-    return replace(take, recording=replace(take.recording, joints=values), segments=segments)
-
-
 BODY_CHANGES: dict[str, Change] = {
     "Camera turned 30° one way": turned(30),
     "Camera turned 30° the other way": turned(-30),
