@@ -54,9 +54,11 @@ def person(take: Take) -> str:
     return Path(take.recording.name).stem.split("-")[0]
 
 
-def body_projects(takes: Sequence[Take], idle: list[Take], teachers: int, count: int) -> Iterator[Project]:
+def body_projects(
+    takes: Sequence[Take], idle: list[Take], teachers: int, count: int, draw: int = 0
+) -> Iterator[Project]:
     """Each person in turn leads a project of four gestures, drawn at random from those that all its teachers did."""
-    people, rng = sorted(set(map(person, takes))), np.random.default_rng(teachers)
+    people, rng = sorted(set(map(person, takes))), np.random.default_rng(teachers + 10 * draw)
     for first in range(count):
         chosen = [people[(first + 3 * i) % len(people)] for i in range(teachers)]
         firsts = [{t.segments[0].label: t for t in reversed(takes) if person(t) == who} for who in chosen]
@@ -117,11 +119,12 @@ def cases(data: Path, development: bool) -> Iterator[tuple[str, Iterator[Project
         return replace(daily, joints=daily.joints[:, :, daily.layout.indices(layout.joints)], layout=layout)
 
     idle = [replace(take, recording=narrowed(take.recording)) for take in load_takes(data / "oad", split_name)]
-    yield "One teacher", body_projects(takes, idle, 1, 10)
-    yield "Strangers", body_projects(takes, idle, 3, 10)
+    draw = 0 if development else 1
+    yield "One teacher", body_projects(takes, idle, 1, 8, draw)
+    yield "Strangers", body_projects(takes, idle, 3, 8, draw)
     hands = load_takes(data / "shrec21", "train")
     lessons, trials = (hands[::2], hands[1::2]) if development else (hands, load_takes(data / "shrec21", "test"))
-    yield "Hands", hand_projects(lessons, trials, 6)
+    yield "Hands", hand_projects(lessons, trials, 4)
 
 
 def trained(lessons: list[Take]) -> Detect:

@@ -123,5 +123,5 @@ class Recipe:
             feature_dropout=between(0.3, self.feature_dropout),
             mirror=between(0, self.mirror),
             echoes=round(between(4, self.echoes)),
-            thresholds=(between(0.78, self.thresholds[0]), between(0.9, self.thresholds[1])),
+            thresholds=(between(0.84, self.thresholds[0]), between(0.9, self.thresholds[1])),
         )
