@@ -120,7 +120,9 @@ def test_sensitivity_changes_without_firing_the_open_event_again(model):
     for time, bodies in frames(squat_and_wave().recording):
         pipeline.step(Frame(time, bodies))
         pipeline.set_sensitivity(-1 if len(sent) > 1 else time % 0.01)
-    assert [(event.type, event.label) for event in sent] == [("start", "squat"), ("end", "squat")]
+    assert [event.label for event in sent] == ["squat", "squat", "wave", "wave"]
+    usual = Detector(model).detect(squat_and_wave().recording)
+    assert sent[0].detected_at == usual[0].detected_at and sent[2].detected_at > usual[1].detected_at
 
 
 def test_bodies_and_senders_that_leave_hold_no_memory(model):
