@@ -1,7 +1,7 @@
 // @ts-check
 // Two bodies near each other, as one body with the joints of both.
 
-import { box, minus, norm, points, range, sum } from "./poses.js";
+import { box, distance, points, range, sum } from "./poses.js";
 /** @import { Pose, Settings } from "./model.js" */
 
 /** Between the two ids in a pair's name. */
@@ -57,7 +57,7 @@ export class Pairing {
         return { name, pose, size, middle: low.map((x, axis) => x + high[axis]) };
       });
     const apart = bodies.map((a) =>
-      bodies.map((b) => (a === b ? Infinity : norm(minus(a.middle, b.middle)) / Math.max(a.size + b.size, 1e-12))),
+      bodies.map((b) => (a === b ? Infinity : distance(a.middle, b.middle) / Math.max(a.size + b.size, 1e-12))),
     );
     const furthest = apart.map((row) => Math.max(...row.toSorted((a, b) => a - b).slice(0, NEAREST)));
     /** @type {Map<string, Pose>} */

@@ -13,7 +13,11 @@ export const minus = (a, b) => a.map((x, i) => x - b[i]);
 /** @param {number[]} a */
 export const norm = (a) => Math.sqrt(dot(a, a));
 /** @param {number} length */
-export const range = (length) => [...Array(length).keys()];
+export function range(length) {
+  const numbers = [];
+  while (numbers.length < length) numbers.push(numbers.length);
+  return numbers;
+}
 /** @param {Pose} pose @param {number} joint @param {number} dims */
 export const point = (pose, joint, dims) => range(dims).map((axis) => pose[joint * dims + axis]);
 /** @param {Pose} pose @param {number} dims */
@@ -21,16 +25,27 @@ export const points = (pose, dims) => range(pose.length / dims).map((joint) => p
 /** @param {Pose} a @param {Pose} b */
 export const same = (a, b) => a.every((x, i) => Object.is(x, b[i]));
 
+/** @param {number[]} a @param {number[]} b */
+export function distance(a, b) {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += (a[i] - b[i]) * (a[i] - b[i]);
+  return Math.sqrt(total);
+}
+
 /** The box around the joints that are seen, and its diagonal. @param {number[][]} joints */
 export function box(joints) {
-  const seen = joints.filter(([x]) => !Number.isNaN(x));
-  const axes = joints[0].map((_, axis) => seen.map((joint) => joint[axis]));
-  const [low, high] = [Math.min, Math.max].map((end) => axes.map((values) => end(...values)));
-  return { low, high, size: norm(minus(high, low)) };
+  const [low, high] = [joints[0].map(() => Infinity), joints[0].map(() => -Infinity)];
+  for (const joint of joints) {
+    for (let axis = 0; axis < joint.length; axis++) {
+      if (joint[axis] < low[axis]) low[axis] = joint[axis];
+      if (joint[axis] > high[axis]) high[axis] = joint[axis];
+    }
+  }
+  return { low, high, size: distance(high, low) };
 }
 
 /** How far apart each joint is that both have. @param {number[][]} a @param {number[][]} b */
-export const moves = (a, b) => a.map((joint, i) => norm(minus(joint, b[i]))).filter(Number.isFinite);
+export const moves = (a, b) => a.map((joint, i) => distance(joint, b[i])).filter(Number.isFinite);
 
 /**
  * A checked copy of a frame, in the model's joints.
@@ -67,6 +82,7 @@ export function poseOf(joints, source, { dims, markers, constants: { missing: li
       break;
     }
   }
-  const { picked } = source;
-  return new Float32Array(picked.length * dims).map((_, i) => pose[picked[Math.floor(i / dims)] * dims + (i % dims)]);
+  const own = new Float32Array(source.picked.length * dims);
+  for (let i = 0; i < own.length; i++) own[i] = pose[source.picked[Math.floor(i / dims)] * dims + (i % dims)];
+  return own;
 }

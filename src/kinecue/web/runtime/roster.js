@@ -2,7 +2,7 @@
 // Who is who. A tracker's id is believed until the poses contradict it.
 
 import { Body } from "./body.js";
-import { box, minus, moves, norm, point, points, sum } from "./poses.js";
+import { box, distance, moves, point, points, sum } from "./poses.js";
 /** @import { Counts, Shared } from "./body.js" */
 /** @import { Pose } from "./model.js" */
 
@@ -61,7 +61,7 @@ export class Roster {
   #hasJumped(body, pose, time) {
     const { dims, farJoint, jump, shares } = this.shared.settings;
     const [first, far] = [point(pose, 0, dims), point(pose, farJoint < 0 ? shares.length - 1 : farJoint, dims)];
-    if (norm(minus(first, point(body.pose, 0, dims))) <= 0.5 * norm(minus(first, far))) return false;
+    if (distance(first, point(body.pose, 0, dims)) <= 0.5 * distance(first, far)) return false;
     const [before, after] = [points(body.pose, dims), points(pose, dims)];
     const limit = Math.max(jump[0], jump[1] * (time - body.time)) * Math.max(box(before).size, box(after).size);
     const moved = moves(before, after);

@@ -2,34 +2,36 @@
 // From the results of MediaPipe's landmarkers to named bodies in metres. `kinecue.pose` explains the numbers.
 
 import { KinecueError } from "./model.js";
-import { box, dot, minus, moves, norm, range, sum } from "./poses.js";
+import { box, distance, minus, moves, norm, range, sum } from "./poses.js";
 /** @import { Joints, LandmarkerResult, Tracker as Declared } from "../page/kinecue.js" */
 
-/** @typedef {{ world: number[][], image: number[][], flat: number[][], visibility: number[], side: number }} Found */
+/**
+ * @typedef {{ world: number[][], image: number[][], flat: number[][], dims: number, visibility: number[],
+ *   side: number }} Found A person or a hand in one picture. Only a hand's `image` has depth, and `flat` is what shows.
+ */
 /**
  * @typedef {{ pose: number[][], velocity: number[], since: number, seen: number, name: string, side: number,
  *   scale: number, scaled: number }} Trail Where one body was last, and where it is heading.
  */
 
-/** @param {number[][]} joints */
-const centre = (joints) => joints[0].map((_, axis) => sum(joints.map((joint) => joint[axis])) / joints.length);
-/** @param {number[][]} joints @param {number[]} weights */
-const meanOf = (joints, weights) =>
-  joints[0].map((_, axis) =>
-    dot(
-      weights,
-      joints.map((joint) => joint[axis]),
-    ),
-  );
 /** @param {Trail} trail */
 const isProven = (trail) => Boolean(trail.name) || trail.seen - trail.since >= 0.2;
 
-/** @param {number[][]} joints @param {number[]} weights */
-function spreadOf(joints, weights) {
-  const mean = meanOf(joints, weights);
-  return dot(
-    weights,
-    joints.map((joint) => norm(minus(joint, mean)) ** 2),
+/** @param {number[][]} joints @param {number[]} [weights] They add up to 1, and are equal by default. */
+function meanOf(joints, weights) {
+  return joints[0].map((_, axis) => {
+    let total = 0;
+    for (let i = 0; i < joints.length; i++) total += joints[i][axis] * (weights?.[i] ?? 1 / joints.length);
+    return total;
+  });
+}
+
+/** The mean square distance from the mean. @param {number[][]} joints @param {number} dims @param {number[]} [weights] */
+function spreadOf(joints, dims, weights) {
+  const mean = meanOf(joints, weights).slice(0, dims);
+  return joints.reduce(
+    (total, joint, i) => total + distance(mean, joint) ** 2 * (weights?.[i] ?? 1 / joints.length),
+    0,
   );
 }
 
@@ -37,7 +39,7 @@ function spreadOf(joints, weights) {
 function compare(a, b) {
   const [first, second] = [a, b].map((pose) => pose.filter((_, i) => Number.isFinite(a[i][0] + b[i][0])));
   if (!first.length) return { step: null, separation: Infinity, offset: Infinity };
-  const [step, size] = [minus(centre(second), centre(first)), Math.max(1e-9, box(first).size, box(second).size)];
+  const [step, size] = [minus(meanOf(second), meanOf(first)), Math.max(1e-9, box(first).size, box(second).size)];
   return { step, separation: sum(moves(first, second)) / first.length / size, offset: norm(step) / size };
 }
 
@@ -46,16 +48,16 @@ function foundIn({ landmarks, worldLandmarks, handedness }, [width, height]) {
   const longer = Math.max(width, height);
   const found = landmarks.map((seen, i) => {
     const hand = handedness?.[i][0];
-    const centred = seen.map(({ x, y, z }) =>
-      [(x - 0.5) * width, (y - 0.5) * height, z * width].map((v) => v / longer),
-    );
+    const depth = hand ? width / longer : 0;
+    const image = seen.map(({ x, y, z }) => [((x - 0.5) * width) / longer, ((y - 0.5) * height) / longer, z * depth]);
     const visibility = seen.map(({ x, y, visibility = 1 }) =>
       hand ? 1 : Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) <= 0.5 ? visibility : 0,
     );
     return {
       world: worldLandmarks[i].map(({ x, y, z }) => [x, y, z]),
-      image: hand ? centred : centred.map((joint) => joint.slice(0, 2)),
-      flat: centred.map((joint, j) => (visibility[j] >= 1e-9 ? joint.slice(0, 2) : [NaN, NaN])),
+      image,
+      flat: image.map((joint, j) => (visibility[j] >= 1e-9 ? [joint[0], joint[1]] : [NaN, NaN])),
+      dims: hand ? 3 : 2,
       visibility,
       side: hand ? (2 * hand.score - 1) * (hand.categoryName === "Right" ? 1 : -1) : 0,
     };
@@ -66,23 +68,15 @@ function foundIn({ landmarks, worldLandmarks, handedness }, [width, height]) {
     const isNew = kept.every((other) => other.side * each.side < 0 || compare(each.flat, other.flat).offset > 0.12);
     if (isNew && each.visibility.some(Boolean)) kept.push(each);
   }
-  const extent = (/** @type {Found} */ { image }) =>
-    spreadOf(
-      image,
-      image.map(() => 1 / image.length),
-    );
-  return kept.sort((a, b) => extent(b) - extent(a));
+  return kept.sort((a, b) => spreadOf(b.image, b.dims) - spreadOf(a.image, a.dims));
 }
 
 /** MediaPipe centres each body on itself. This moves it to where the picture shows it. @param {Found} found @param {Trail} trail */
-function travelled({ world, image, visibility }, trail) {
+function travelled({ world, image, dims, visibility }, trail) {
   const total = sum(visibility) + 1e-3 * visibility.length;
   const weights = visibility.map((each) => (each + 1e-3) / total);
-  const metres = spreadOf(
-    world.map((joint) => joint.slice(0, image[0].length)),
-    weights,
-  );
-  const scale = Math.sqrt(metres / Math.max(spreadOf(image, weights), 1e-6));
+  const metres = spreadOf(world, dims, weights);
+  const scale = Math.sqrt(metres / Math.max(spreadOf(image, dims, weights), 1e-6));
   trail.scale += (scale - trail.scale) * -Math.expm1((trail.scaled - trail.seen) / 0.25);
   trail.scaled = trail.seen;
   const place = [...meanOf(image, weights).slice(0, 2), 0.87].map((x) => x * trail.scale);
