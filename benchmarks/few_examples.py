@@ -157,7 +157,8 @@ def main() -> None:
                 wider = project._replace(trials=[*project.trials, *project.other_takes])
                 rows[f"{title}, also in second takes"].append(figures(wider, detect))
         for name, results in rows.items():
-            print(f"| {name} | {' | '.join(f'{mean:.2f}' for mean in np.nanmean(results, axis=0))} |", flush=True)
+            cells = (f"{mean:.2f}" for mean in np.ma.masked_invalid(results).mean(axis=0).filled(np.nan))
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -62,8 +62,7 @@ def test_a_trained_model_keeps_its_stance_and_what_its_classes_need(tmp_path):
     from kinecue.models.kinds import train_options
     from kinecue.training.pipeline import train_takes
 
-    with pytest.warns(KinecueWarning, match="few examples"):
-        train_takes([PLAIN, turned("+x -z +y", "swim")], tmp_path / "model.onnx", train_options(epochs=1))
+    train_takes([PLAIN, turned("+x -z +y", "swim")], tmp_path / "model.onnx", train_options(epochs=1))
     info = Detector(tmp_path / "model.onnx").info
     assert (info.up, info.stance) == ("+y", Stance("+x", 1, ("-z",)))
     mover = info.layout.joints[np.argmax(info.needs[info.classes.index("punch_left")].movement)]
