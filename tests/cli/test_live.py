@@ -94,7 +94,10 @@ def test_malformed_lines_are_reported_and_change_nothing(model):
 
 @posix
 @pytest.mark.parametrize("number", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_ctrl_c_closes_the_open_event(model, number):
+def test_ctrl_c_closes_the_open_event(model, number, request):
+    # Under nohup, the command would inherit an ignored SIGHUP and rightly go on ignoring it.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     with Live(model, "--from", "stdin", "--silence", "inf") as live:
         live.stdin.write(lines(until_mid_wave()))
         events = live.events(3)
