@@ -146,10 +146,14 @@ def test_the_page_answers_a_file_s_questions_for_the_commands_too(visit, serve, 
     np.save(project.folder / "a.npy", JOINTS[:, :17, :2])
     page = visit(serve(), "#label")
     question = page.locator("#question")
-    for _ in range(2):
-        expect(question).to_contain_text(re.compile("Frames a second|Its joints"))
+    unanswered = ["Frames a second", "Its joints"]
+    while unanswered:
+        # The last question stays in the page until the next has arrived.
+        expect(question).to_contain_text(re.compile("|".join(unanswered)))
+        expect(question).to_be_visible()
         text = question.inner_text()
         assert "--" not in text
+        unanswered.remove("Frames a second" if "Frames a second" in text else "Its joints")
         if "Frames a second" in text:
             page.locator("#question .field input").fill("30")
         else:
