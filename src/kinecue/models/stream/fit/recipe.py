@@ -108,7 +108,6 @@ class Recipe:
 
     thresholds: tuple[float, float] = (0.6, 0.8)
     """Where tuning starts the decoder's late and early thresholds."""
-    max_gap: float = 0.1
 
     def suited_to(self, steps: int) -> Recipe:
         """The values above suit a large project. A small one, which takes few `steps`, lives on invented movements."""

@@ -34,7 +34,7 @@ def fit(job: Job) -> Stages:
         "precision": filler.precision.round(6).tolist(),
     }
     recipe = trainers[0].recipe
-    decoder = DecoderSettings(job.durations, *recipe.thresholds, max_gap=recipe.max_gap, begun=BEGUN)
+    decoder = DecoderSettings(job.durations, *recipe.thresholds, begun=BEGUN)
     info = ModelInfo(
         "stream", job.layout, job.dims, job.classes, job.rate, trainers[0].delay, decoder, job.up, True, details
     )
